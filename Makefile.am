@@ -20,6 +20,7 @@ runtime_sources =
 distributed_folders =
 
 include gmon/local.mk
+include unwind/local.mk
 include gprof-multi/local.mk
 include libmcount/local.mk
 include audit/local.mk

@@ -6,11 +6,11 @@
 #include "audit/libcalls/libcalls.h"
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/startup.h"
-#include "libmcount/patterns.h"
-#include "libmcount/process.h"
-#include "libmcount/run.h"
+#include "libmcount/count/chosen_objects.h"
+#include "libmcount/life/process.h"
+#include "libmcount/life/run.h"
+#include "libmcount/life/threads.h"
 #include "libmcount/store/notes.h"
-#include "libmcount/threads.h"
 
 #define EXPORT __attribute__ ((visibility ("default")))
 

@@ -2,7 +2,7 @@
 
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/text.h"
-#include "libmcount/run.h"
+#include "libmcount/life/run.h"
 
 bool
 is_libc (const struct dynamic *dynamic)

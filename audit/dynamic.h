@@ -3,7 +3,7 @@
 #ifndef AUDIT_DYNAMIC_H
 #define AUDIT_DYNAMIC_H
 
-#include "libmcount/describe.h"
+#include "libmcount/objects/identity.h"
 
 struct dynamic
 {

@@ -14,6 +14,12 @@ runtime_sources += \
 
 EXTRA_DIST += audit/exports.map
 
+runtime_cflags =
+if AARCH64
+# The out-of-line atomics are in libgcc, and call libc.
+runtime_cflags += -mno-outline-atomics
+endif
+
 # The module has no libc: a second one, in the audit namespace, would clash
 # with the program's.  It is built as a program, which spares us Libtool.
 if RUNTIME

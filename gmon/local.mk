@@ -1,3 +1,5 @@
+include_HEADERS = gmon/gmon-multi.h
+
 libreporter_a_SOURCES += \
   gmon/classic.h \
   gmon/classic_read.c \
@@ -9,5 +11,9 @@ libreporter_a_SOURCES += \
   gmon/layout.h \
   gmon/read.c \
   gmon/read.h \
+  gmon/settings.c \
+  gmon/settings.h \
   gmon/write.c \
   gmon/write.h
+
+runtime_sources += gmon/cpu.h gmon/settings.c

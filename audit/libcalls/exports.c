@@ -1,10 +1,10 @@
 #include "audit/libcalls/exports.h"
 
-#include "libmcount/arch/libcalls.h"
 #include "libmcount/base/kernel.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/count/stub_code.h"
 
-#include ARCH_HEADER (machine.h)
+#include CPU_HEADER (libmcount/base, machine.h)
 
 /* Before glibc 2.36, <elf.h> lacks these.  */
 #ifndef DT_RELR

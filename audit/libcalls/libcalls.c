@@ -1,14 +1,14 @@
 #include "audit/libcalls/libcalls.h"
 
 #include "audit/libcalls/exports.h"
-#include "libmcount/arch/arch.h"
+#include "gmon/cpu.h"
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/text.h"
-#include "libmcount/patterns.h"
-#include "libmcount/stubs.h"
+#include "libmcount/count/chosen_objects.h"
+#include "libmcount/count/stubs.h"
 #include "libmcount/wrap/wrapper.h"
 
-#include ARCH_HEADER (machine.h)
+#include CPU_HEADER (libmcount/base, machine.h)
 
 /* Compilers and profilers call these, not the program, and some with all
    registers live.  */

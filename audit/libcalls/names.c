@@ -2,8 +2,8 @@
 
 #include "audit/bind.h"
 #include "audit/libcalls/libcalls.h"
-#include "libmcount/run.h"
-#include "libmcount/stubs.h"
+#include "libmcount/count/stubs.h"
+#include "libmcount/life/run.h"
 
 /* Before glibc 2.34 dladdr is in libdl, which need not be loaded, and libc
    exports what it is made of.  */

@@ -1,7 +1,7 @@
 #include "gprof-multi/analysis/diff.h"
 
 #include "gprof-multi/analysis/summary.h"
-#include "gprof-multi/profile/classic.h"
+#include "gprof-multi/load/classic.h"
 
 #include <math.h>
 #include <stdlib.h>

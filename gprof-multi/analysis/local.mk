@@ -1,40 +1,23 @@
 libreporter_a_SOURCES += \
   gprof-multi/analysis/diff.c \
   gprof-multi/analysis/diff.h \
-  gprof-multi/analysis/gprof/annotation.c \
-  gprof-multi/analysis/gprof/annotation.h \
-  gprof-multi/analysis/gprof/cycles.c \
-  gprof-multi/analysis/gprof/estimate.c \
-  gprof-multi/analysis/gprof/estimated_profile.c \
-  gprof-multi/analysis/gprof/estimated_profile.h \
-  gprof-multi/analysis/gprof/filters.c \
-  gprof-multi/analysis/gprof/from_classic.c \
-  gprof-multi/analysis/gprof/from_profile.c \
-  gprof-multi/analysis/gprof/graph.c \
-  gprof-multi/analysis/gprof/graph.h \
-  gprof-multi/analysis/gprof/lines.c \
-  gprof-multi/analysis/gprof/link_order.c \
-  gprof-multi/analysis/gprof/link_order.h \
-  gprof-multi/analysis/gprof/measure.c \
-  gprof-multi/analysis/gprof/order.c \
-  gprof-multi/analysis/gprof/steps.h \
-  gprof-multi/analysis/gprof/symbols.c \
-  gprof-multi/analysis/gprof/symbols.h \
   gprof-multi/analysis/match.c \
   gprof-multi/analysis/match.h \
   gprof-multi/analysis/mpi.c \
   gprof-multi/analysis/mpi.h \
+  gprof-multi/analysis/narrow.c \
+  gprof-multi/analysis/narrow.h \
   gprof-multi/analysis/object_graph.c \
   gprof-multi/analysis/object_graph.h \
   gprof-multi/analysis/prune.c \
   gprof-multi/analysis/prune.h \
+  gprof-multi/analysis/rank_totals.c \
+  gprof-multi/analysis/rank_totals.h \
   gprof-multi/analysis/ranks.c \
   gprof-multi/analysis/ranks.h \
   gprof-multi/analysis/stacks.c \
   gprof-multi/analysis/stacks.h \
   gprof-multi/analysis/summary.c \
   gprof-multi/analysis/summary.h \
-  gprof-multi/analysis/tally.c \
-  gprof-multi/analysis/tally.h \
   gprof-multi/analysis/tree.c \
   gprof-multi/analysis/tree.h

@@ -3,7 +3,7 @@
 #ifndef GPROF_MULTI_MATCH_H
 #define GPROF_MULTI_MATCH_H
 
-#include "gprof-multi/profile/profile.h"
+#include "gprof-multi/model/profile.h"
 
 enum side
 {

@@ -3,7 +3,7 @@
 #ifndef GPROF_MULTI_OBJECT_GRAPH_H
 #define GPROF_MULTI_OBJECT_GRAPH_H
 
-#include "gprof-multi/profile/profile.h"
+#include "gprof-multi/model/profile.h"
 
 /* All calls from one object's functions to another's.  */
 struct object_arc

@@ -3,7 +3,7 @@
 #ifndef GPROF_MULTI_PRUNE_H
 #define GPROF_MULTI_PRUNE_H
 
-#include "gprof-multi/profile/profile.h"
+#include "gprof-multi/model/profile.h"
 
 /* A new array that tells of each function whether its total is at least
    PERCENT of all time.  In a profile without time, the calls that it makes

@@ -3,7 +3,7 @@
 #ifndef GPROF_MULTI_RANKS_H
 #define GPROF_MULTI_RANKS_H
 
-#include "gprof-multi/profile/profile.h"
+#include "gprof-multi/model/profile.h"
 
 /* One figure over all ranks.  A rank that never ran the function counts
    as 0.  */

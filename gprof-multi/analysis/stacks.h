@@ -3,7 +3,7 @@
 #ifndef GPROF_MULTI_STACKS_H
 #define GPROF_MULTI_STACKS_H
 
-#include "gprof-multi/profile/profile.h"
+#include "gprof-multi/model/profile.h"
 
 /* Add the arcs that only stacks show, and set the time of every arc and the
    total of every function and object.  A stack counts once for each, however

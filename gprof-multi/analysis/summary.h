@@ -4,7 +4,7 @@
 #ifndef GPROF_MULTI_SUMMARY_H
 #define GPROF_MULTI_SUMMARY_H
 
-#include "gprof-multi/profile/profile.h"
+#include "gprof-multi/model/profile.h"
 
 /* Ends with a row whose SOURCE is 0.  */
 extern const struct source_name

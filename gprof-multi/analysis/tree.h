@@ -3,7 +3,7 @@
 #ifndef GPROF_MULTI_TREE_H
 #define GPROF_MULTI_TREE_H
 
-#include "gprof-multi/profile/profile.h"
+#include "gprof-multi/model/profile.h"
 
 typedef void node_visitor (void *context, uint32_t node);
 

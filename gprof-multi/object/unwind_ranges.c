@@ -1,6 +1,6 @@
 #include "gprof-multi/object/unwind_ranges.h"
 
-#include "libmcount/unwind/eh_frame.h"
+#include "unwind/eh_frame.h"
 
 static struct eh_frame
 frame_over (const struct elf_file *file, struct cursor in, uint64_t address)

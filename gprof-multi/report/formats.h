@@ -3,8 +3,8 @@
 #ifndef GPROF_MULTI_FORMATS_H
 #define GPROF_MULTI_FORMATS_H
 
-#include "gprof-multi/options.h"
-#include "gprof-multi/profile/profile.h"
+#include "gprof-multi/cli/options.h"
+#include "gprof-multi/model/profile.h"
 
 /* Write PROFILE, which is loaded, named and narrowed, to OUT.  Return false
    after a message if it cannot be shown in this way.  The caller looks for

@@ -1,7 +1,7 @@
 /* One object's part of a profile as a classic file, for stock gprof.  */
 
-#include "gprof-multi/analysis/gprof/symbols.h"
-#include "gprof-multi/profile/classic.h"
+#include "gprof-multi/gprof/symbols.h"
+#include "gprof-multi/load/classic.h"
 #include "gprof-multi/report/formats.h"
 
 #include <stdlib.h>

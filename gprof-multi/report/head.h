@@ -3,7 +3,7 @@
 #ifndef GPROF_MULTI_HEAD_H
 #define GPROF_MULTI_HEAD_H
 
-#include "gprof-multi/profile/profile.h"
+#include "gprof-multi/model/profile.h"
 
 #include <stdio.h>
 

@@ -7,15 +7,6 @@ libreporter_a_SOURCES += \
   gprof-multi/report/formats.c \
   gprof-multi/report/formats.h \
   gprof-multi/report/gmon.c \
-  gprof-multi/report/gprof/call_graph.c \
-  gprof-multi/report/gprof/columns.c \
-  gprof-multi/report/gprof/columns.h \
-  gprof-multi/report/gprof/flat.c \
-  gprof-multi/report/gprof/index.c \
-  gprof-multi/report/gprof/legends.c \
-  gprof-multi/report/gprof/lists.c \
-  gprof-multi/report/gprof/sections.h \
-  gprof-multi/report/gprof/source.c \
   gprof-multi/report/head.c \
   gprof-multi/report/head.h \
   gprof-multi/report/json.c \

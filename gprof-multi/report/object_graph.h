@@ -3,7 +3,7 @@
 #ifndef GPROF_MULTI_REPORT_OBJECT_GRAPH_H
 #define GPROF_MULTI_REPORT_OBJECT_GRAPH_H
 
-#include "gprof-multi/profile/profile.h"
+#include "gprof-multi/model/profile.h"
 #include "gprof-multi/support/json.h"
 
 void print_object_graph (FILE *out, const struct profile *profile);

@@ -1,9 +1,9 @@
 /* The text report: which sections it has, and their order.  */
 
-#include "gprof-multi/profile/classic.h"
+#include "gprof-multi/gprof/print/sections.h"
+#include "gprof-multi/load/classic.h"
 #include "gprof-multi/report/diff.h"
 #include "gprof-multi/report/formats.h"
-#include "gprof-multi/report/gprof/sections.h"
 #include "gprof-multi/report/head.h"
 #include "gprof-multi/report/object_graph.h"
 #include "gprof-multi/report/ranks.h"

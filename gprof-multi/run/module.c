@@ -1,8 +1,8 @@
 #include "gprof-multi/run/module.h"
 
+#include "gmon/settings.h"
 #include "gprof-multi/run/executable.h"
 #include "gprof-multi/support/memory.h"
-#include "libmcount/settings.h"
 
 #include <stdlib.h>
 #include <string.h>

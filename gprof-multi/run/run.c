@@ -1,11 +1,11 @@
 #include "gprof-multi/run/run.h"
 
+#include "gmon/settings.h"
 #include "gprof-multi/run/executable.h"
 #include "gprof-multi/run/module.h"
 #include "gprof-multi/run/obstacle.h"
 #include "gprof-multi/run/static_tls.h"
 #include "gprof-multi/support/memory.h"
-#include "libmcount/settings.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,6 +1,6 @@
 #include "libmcount/base/aside.h"
 
-#include "libmcount/arch/calls.h"
+#include "libmcount/base/calls.h"
 #include "libmcount/base/kernel.h"
 
 #include <sched.h>

@@ -4,8 +4,8 @@
 #ifndef LIBMCOUNT_KERNEL_H
 #define LIBMCOUNT_KERNEL_H
 
-#include "libmcount/arch/arch.h"
-#include ARCH_HEADER (syscall.h)
+#include "gmon/cpu.h"
+#include CPU_HEADER (libmcount/base, syscall.h)
 
 #include <errno.h>
 #include <stdbool.h>

@@ -3,6 +3,7 @@ runtime_sources += \
   libmcount/base/aside.h \
   libmcount/base/bytes.c \
   libmcount/base/bytes.h \
+  libmcount/base/calls.h \
   libmcount/base/clock.h \
   libmcount/base/glob.c \
   libmcount/base/glob.h \
@@ -15,3 +16,19 @@ runtime_sources += \
   libmcount/base/startup.h \
   libmcount/base/text.c \
   libmcount/base/text.h
+
+if X86_64
+runtime_sources += \
+  libmcount/base/x86_64/asm.h \
+  libmcount/base/x86_64/calls.S \
+  libmcount/base/x86_64/machine.h \
+  libmcount/base/x86_64/syscall.h
+endif
+
+if AARCH64
+runtime_sources += \
+  libmcount/base/aarch64/asm.h \
+  libmcount/base/aarch64/calls.S \
+  libmcount/base/aarch64/machine.h \
+  libmcount/base/aarch64/syscall.h
+endif

@@ -3,8 +3,8 @@
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/clock.h"
 #include "libmcount/base/lock.h"
-#include "libmcount/landmarks.h"
-#include "libmcount/process.h"
+#include "libmcount/life/process.h"
+#include "libmcount/objects/extents.h"
 #include "libmcount/store/store.h"
 
 /* Past so many threads, those of one name share a record, so that the file of

@@ -4,8 +4,8 @@
 #ifndef LIBMCOUNT_ACCOUNTS_H
 #define LIBMCOUNT_ACCOUNTS_H
 
-#include "libmcount/store/tables.h"
-#include "libmcount/unwind/unwind.h"
+#include "libmcount/store/writer.h"
+#include "unwind/unwind.h"
 
 /* A stack in the profile.  */
 struct place

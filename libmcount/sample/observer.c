@@ -3,12 +3,12 @@
 #include "libmcount/base/aside.h"
 #include "libmcount/base/clock.h"
 #include "libmcount/base/pages.h"
-#include "libmcount/process.h"
-#include "libmcount/run.h"
+#include "libmcount/life/process.h"
+#include "libmcount/life/run.h"
+#include "libmcount/life/threads.h"
 #include "libmcount/sample/proc.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/store/store.h"
-#include "libmcount/threads.h"
 
 #include <linux/futex.h>
 #include <sys/prctl.h>

@@ -1,8 +1,8 @@
 #include "libmcount/sample/perf.h"
 
-#include "libmcount/arch/calls.h"
+#include "libmcount/base/calls.h"
 #include "libmcount/base/startup.h"
-#include "libmcount/threads.h"
+#include "libmcount/life/threads.h"
 
 #include <fcntl.h>
 #include <linux/perf_event.h>

@@ -2,16 +2,16 @@
 
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/clock.h"
-#include "libmcount/objects.h"
-#include "libmcount/process.h"
-#include "libmcount/run.h"
+#include "libmcount/life/process.h"
+#include "libmcount/life/run.h"
+#include "libmcount/life/threads.h"
+#include "libmcount/objects/objects.h"
 #include "libmcount/sample/perf.h"
 #include "libmcount/signals/actions.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/store/store.h"
-#include "libmcount/threads.h"
 
-#include ARCH_HEADER (interrupted.h)
+#include CPU_HEADER (libmcount/signals, interrupted.h)
 
 #include <sys/prctl.h>
 

@@ -1,9 +1,9 @@
 #include "libmcount/sample/watch.h"
 
 #include "libmcount/base/clock.h"
-#include "libmcount/process.h"
+#include "libmcount/life/process.h"
+#include "libmcount/life/threads.h"
 #include "libmcount/sample/proc.h"
-#include "libmcount/threads.h"
 
 /* Looks hit short sleeps by chance, so the charges may stray this far from the
    clocks.  What is owed beyond it was spent waiting for a core.  */

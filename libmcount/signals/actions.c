@@ -1,11 +1,11 @@
 #include "libmcount/signals/actions.h"
 
 #include "libmcount/base/bytes.h"
+#include "libmcount/life/threads.h"
 #include "libmcount/signals/handlers.h"
 #include "libmcount/signals/kernel-action.h"
 #include "libmcount/signals/resume.h"
 #include "libmcount/signals/yield.h"
-#include "libmcount/threads.h"
 
 enum
 {

@@ -5,7 +5,7 @@
 
 #include "libmcount/signals/masks.h"
 
-#include ARCH_HEADER (machine.h)
+#include CPU_HEADER (libmcount/base, machine.h)
 
 struct kernel_action
 {

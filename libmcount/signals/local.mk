@@ -12,3 +12,13 @@ runtime_sources += \
   libmcount/signals/stack.h \
   libmcount/signals/yield.c \
   libmcount/signals/yield.h
+
+if X86_64
+runtime_sources += \
+  libmcount/signals/x86_64/interrupted.h
+endif
+
+if AARCH64
+runtime_sources += \
+  libmcount/signals/aarch64/interrupted.h
+endif

@@ -1,8 +1,8 @@
 #include "libmcount/signals/masks.h"
 
-#include "libmcount/process.h"
+#include "libmcount/life/process.h"
+#include "libmcount/life/threads.h"
 #include "libmcount/signals/actions.h"
-#include "libmcount/threads.h"
 
 /* Under qemu-user or Valgrind, the last signals never show as blocked.  */
 #define EMULATOR_SIGNALS (SIGNAL_BIT (63) | SIGNAL_BIT (64))

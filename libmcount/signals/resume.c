@@ -1,13 +1,13 @@
 #include "libmcount/signals/resume.h"
 
-#include "libmcount/arch/calls.h"
-#include "libmcount/run.h"
+#include "libmcount/base/calls.h"
+#include "libmcount/life/run.h"
+#include "libmcount/life/threads.h"
 #include "libmcount/signals/actions.h"
 #include "libmcount/signals/handlers.h"
 #include "libmcount/signals/masks.h"
-#include "libmcount/threads.h"
 
-#include ARCH_HEADER (interrupted.h)
+#include CPU_HEADER (libmcount/signals, interrupted.h)
 
 #include <linux/futex.h>
 #include <time.h>

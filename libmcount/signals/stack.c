@@ -1,11 +1,11 @@
 #include "libmcount/signals/stack.h"
 
-#include "libmcount/arch/calls.h"
+#include "libmcount/base/calls.h"
 #include "libmcount/base/kernel.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/signals/handlers.h"
 
-#include ARCH_HEADER (machine.h)
+#include CPU_HEADER (libmcount/base, machine.h)
 
 #ifndef AT_MINSIGSTKSZ
 #define AT_MINSIGSTKSZ 51

@@ -9,5 +9,5 @@ runtime_sources += \
   libmcount/store/snapshot.h \
   libmcount/store/store.c \
   libmcount/store/store.h \
-  libmcount/store/tables.c \
-  libmcount/store/tables.h
+  libmcount/store/writer.c \
+  libmcount/store/writer.h

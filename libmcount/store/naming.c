@@ -1,7 +1,7 @@
 #include "libmcount/store/naming.h"
 
 #include "libmcount/base/kernel.h"
-#include "libmcount/run.h"
+#include "libmcount/life/run.h"
 
 static bool
 uses_prefix (void)

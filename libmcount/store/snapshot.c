@@ -2,9 +2,9 @@
 
 #include "libmcount/base/lock.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/life/threads.h"
 #include "libmcount/store/draft.h"
 #include "libmcount/store/store.h"
-#include "libmcount/threads.h"
 
 static long
 write_at (int fd, const void *bytes, size_t size, uint64_t offset)

@@ -1,10 +1,10 @@
 /* Every way in which a program sets a signal's action or its signal stack.  */
 
 #include "libmcount/signals/actions.h"
-#include "libmcount/process.h"
+#include "libmcount/life/process.h"
+#include "libmcount/life/threads.h"
 #include "libmcount/signals/handlers.h"
 #include "libmcount/signals/masks.h"
-#include "libmcount/threads.h"
 #include "libmcount/wrap/wrapper.h"
 
 /* Claimed signals for which siginterrupt has turned restarting off.  */

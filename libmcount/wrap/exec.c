@@ -1,7 +1,7 @@
 /* Seeing a process replace its image, or fail to.  */
 
-#include "libmcount/process.h"
-#include "libmcount/run.h"
+#include "libmcount/life/process.h"
+#include "libmcount/life/run.h"
 #include "libmcount/signals/actions.h"
 #include "libmcount/signals/masks.h"
 #include "libmcount/wrap/wrapper.h"

@@ -1,14 +1,14 @@
 /* What takes the place of glibc's own profiling runtime, and what
    gmon-multi.h finds.  */
 
-#include "libmcount/arcs.h"
+#include "gmon/gmon-multi.h"
 #include "libmcount/base/lock.h"
-#include "libmcount/gmon-multi.h"
-#include "libmcount/process.h"
+#include "libmcount/count/arcs.h"
+#include "libmcount/life/process.h"
 #include "libmcount/store/snapshot.h"
 #include "libmcount/wrap/wrapper.h"
 
-#include ARCH_HEADER (machine.h)
+#include CPU_HEADER (libmcount/base, machine.h)
 
 BIND (mcount, hook_mcount, WRAP_EVERY_VERSION);
 BIND (_mcount, hook_mcount, WRAP_EVERY_VERSION);

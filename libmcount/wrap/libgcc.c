@@ -2,7 +2,7 @@
    of a thread that is cancelled in a wrapper.  One that was built for a glibc
    before 2.35 sees only the objects of its own namespace.  */
 
-#include "libmcount/objects.h"
+#include "libmcount/objects/objects.h"
 #include "libmcount/wrap/wrapper.h"
 
 struct bases

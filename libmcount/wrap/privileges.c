@@ -4,7 +4,7 @@
 
 #include "libmcount/base/lock.h"
 #include "libmcount/base/pages.h"
-#include "libmcount/process.h"
+#include "libmcount/life/process.h"
 #include "libmcount/sample/observer.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/wrap/wrapper.h"

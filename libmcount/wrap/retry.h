@@ -5,7 +5,7 @@
 #define LIBMCOUNT_RETRY_H
 
 #include "libmcount/base/clock.h"
-#include "libmcount/run.h"
+#include "libmcount/life/run.h"
 #include "libmcount/signals/actions.h"
 #include "libmcount/signals/handlers.h"
 #include "libmcount/signals/resume.h"

@@ -1,8 +1,8 @@
 /* Seeing threads start and end.  */
 
-#include "libmcount/threads.h"
+#include "libmcount/life/threads.h"
 #include "libmcount/base/bytes.h"
-#include "libmcount/process.h"
+#include "libmcount/life/process.h"
 #include "libmcount/signals/masks.h"
 #include "libmcount/wrap/wrapper.h"
 

@@ -1,6 +1,6 @@
 #include "libmcount/wrap/wrapper.h"
 
-#include "libmcount/objects.h"
+#include "libmcount/objects/objects.h"
 
 static void *reals[MAX_NAMESPACES][MAX_WRAPPERS];
 static bool has_second_libc;

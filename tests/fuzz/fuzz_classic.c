@@ -3,7 +3,7 @@
    profile, a line with a symspec, a symbol table, a zero byte, and the ELF
    file.  */
 
-#include "gprof-multi/profile/classic.h"
+#include "gprof-multi/load/classic.h"
 #include "gprof-multi/report/formats.h"
 
 #include <assert.h>

@@ -3,13 +3,13 @@
 
 /* The runtime is not in the reporter's library.  */
 /* NOLINTBEGIN(bugprone-suspicious-include) */
-#include "libmcount/unwind/code.c"
-#include "libmcount/unwind/effects.c"
-#include "libmcount/unwind/expression.c"
-#include "libmcount/unwind/memory.c"
-#include "libmcount/unwind/row.c"
-#include "libmcount/unwind/tables.c"
-#include ARCH_HEADER (decode.c)
+#include "unwind/code.c"
+#include "unwind/effects.c"
+#include "unwind/expression.c"
+#include "unwind/memory.c"
+#include "unwind/row.c"
+#include "unwind/search_table.c"
+#include CPU_HEADER (unwind, decode.c)
 /* NOLINTEND(bugprone-suspicious-include) */
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Extended profiles: reading, merging, narrowing, every format, and -s.  The
    input is a file.  */
 
-#include "gprof-multi/profile/load.h"
-#include "gprof-multi/profile/sum.h"
+#include "gprof-multi/cli/prepare.h"
+#include "gprof-multi/load/sum.h"
 #include "gprof-multi/report/formats.h"
 
 #include <assert.h>

@@ -1,7 +1,7 @@
 /* The input is lines of VARIABLE=VALUE.  Whatever they say, the settings must
    stay within the bounds on which the runtime relies.  */
 
-#include "libmcount/settings.h"
+#include "gmon/settings.h"
 
 #include <assert.h>
 #include <signal.h>

@@ -53,7 +53,7 @@ def test_page_has_the_types_of_records():
 
 
 def test_each_function_of_the_header_has_a_page():
-    header = (SOURCE / "libmcount/gmon-multi.h").read_text()
+    header = (SOURCE / "gmon/gmon-multi.h").read_text()
     assert sorted(f"{name}.3" for name in re.findall(r"^(gmon_(?!multi)\w+) \(", header, re.MULTILINE)) \
         == [page for page in PAGES if page.endswith(".3")]
 

@@ -9,7 +9,7 @@ from support.lab import CC, CXX, RUNNER, SOURCE, Lab, need, words
 
 CPU = subprocess.check_output(words(CC) + ["-dumpmachine"], text=True).split("-")[0]
 CLANG = f"clang --target={CPU}-linux-gnu"
-UNWINDER = [*sorted(SOURCE.glob("libmcount/unwind/*.c")), SOURCE / f"libmcount/arch/{CPU}/decode.c"]
+UNWINDER = [*sorted(SOURCE.glob("unwind/*.c")), SOURCE / f"unwind/{CPU}/decode.c"]
 # Unless it is told to, qemu interrupts a program only where it branches.
 EVERYWHERE = {"QEMU_SINGLESTEP": 1, "QEMU_ONE_INSN_PER_TB": 1}
 ROOT = "_start;__libc_start_main;(?:[^;]+;)?main"

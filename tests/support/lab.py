@@ -28,7 +28,7 @@ CC = os.environ.get("TEST_CC", "gcc")
 CXX = os.environ.get("TEST_CXX", "g++")
 RUNNER = shlex.split(os.environ.get("TEST_RUNNER", ""))
 FLAGS = ["-O2", "-g", "-fno-optimize-sibling-calls", "-pthread", "-D_GNU_SOURCE",
-         f"-I{PROGRAMS}", f"-idirafter{SOURCE / 'libmcount'}", "-L.", "-Wl,-rpath,$ORIGIN",
+         f"-I{PROGRAMS}", f"-idirafter{SOURCE / 'gmon'}", "-L.", "-Wl,-rpath,$ORIGIN",
          *shlex.split(os.environ.get("TEST_FLAGS", ""))]
 UNDER_QEMU = bool(RUNNER) and "qemu" in RUNNER[0]
 

@@ -11,7 +11,7 @@
 
 #include "harness.h"
 
-#include "libmcount/unwind/unwind.h"
+#include "unwind/unwind.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>

@@ -1,9 +1,9 @@
 /* survey LIBRARY: holds what the unwinder reads from machine code against what
    the compiler has written in the unwind data, in every function.  */
 
-#include "libmcount/unwind/code.h"
-#include "libmcount/unwind/decode.h"
-#include "libmcount/unwind/tables.h"
+#include "unwind/code.h"
+#include "unwind/decode.h"
+#include "unwind/search_table.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "harness.h"
 
-#include "libmcount/unwind/unwind.h"
+#include "unwind/unwind.h"
 
 #include <execinfo.h>
 #include <stdio.h>

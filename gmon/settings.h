@@ -1,0 +1,64 @@
+/* The GMON_* settings.  One table feeds the runtime and the launcher's
+   options, so nothing here uses libc.  */
+
+#ifndef GMON_SETTINGS_H
+#define GMON_SETTINGS_H
+
+#include "gmon/format.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Set by a run's first process, for its descendants.  */
+#define RUN_VARIABLE "GMON_RUN"
+
+#define MODULE_NAME "libgmonaudit.so"
+
+/* ld.so skips a longer entry of LD_AUDIT without a word.  */
+#define LONGEST_AUDITOR 254
+
+enum
+{
+  MAX_HZ = 20000,
+  MAX_SETTING_LENGTH = 4095
+};
+
+enum source_choice
+{
+  SOURCE_AUTO,
+  SOURCE_TIMER
+};
+
+struct settings
+{
+  char out[MAX_SETTING_LENGTH + 1];
+  char out_prefix[MAX_SETTING_LENGTH + 1];
+  char libcalls[MAX_SETTING_LENGTH + 1];
+  uint32_t hz;
+  enum gmon_clock clock;
+  enum source_choice source;
+  int signal;
+  bool paused;
+  uint64_t max_size;
+};
+
+struct setting
+{
+  const char *variable;
+  const char *option;   /* The launcher's, without dashes.  */
+  const char *argument; /* For --help; NULL for a switch, which sets "1".  */
+  const char *help;
+  const char *(*parse) (struct settings *, const char *text, size_t length);
+};
+
+/* Ends with a row of nulls.  */
+extern const struct setting setting_table[];
+
+void settings_init (struct settings *settings);
+
+/* Apply VALUE.  Return NULL, or what is wrong with it, as words that follow
+   "VARIABLE=VALUE ".  SETTINGS is then still usable.  */
+const char *setting_apply (const struct setting *setting, const char *value,
+                           struct settings *settings);
+
+#endif

@@ -1,0 +1,11 @@
+libreporter_a_SOURCES += \
+  gprof-multi/cli/arguments.c \
+  gprof-multi/cli/arguments.h \
+  gprof-multi/cli/compare.c \
+  gprof-multi/cli/compare.h \
+  gprof-multi/cli/gprof_options.c \
+  gprof-multi/cli/gprof_options.h \
+  gprof-multi/cli/options.c \
+  gprof-multi/cli/options.h \
+  gprof-multi/cli/prepare.c \
+  gprof-multi/cli/prepare.h

@@ -1,0 +1,142 @@
+/* gprof-multi: report on profiles, or run a command and record one.  */
+
+#include "config.h"
+#include "gprof-multi/analysis/narrow.h"
+#include "gprof-multi/cli/compare.h"
+#include "gprof-multi/cli/prepare.h"
+#include "gprof-multi/load/classic.h"
+#include "gprof-multi/load/sum.h"
+#include "gprof-multi/report/formats.h"
+#include "gprof-multi/run/run.h"
+#include "gprof-multi/support/output.h"
+#include "gprof-multi/support/path.h"
+#include "gprof-multi/support/progress.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool
+print_about (const struct options *options)
+{
+  struct output output;
+  output_open (&output, NULL);
+  if (options->help)
+    options_print_help (output.stream);
+  else
+    fputs (PACKAGE_STRING "\n", output.stream);
+  return output_close (&output, true);
+}
+
+static bool
+output_spares_inputs (const struct options *options,
+                      const struct inputs *inputs)
+{
+  const char *output = options->output;
+  bool is_input = inputs->executable && same_file (output, inputs->executable);
+  for (size_t i = 0; i < inputs->profiles.count; i++)
+    is_input |= same_file (output, inputs->profiles.items[i].name);
+  for (size_t i = 0; i < options->old_files.count; i++)
+    is_input |= same_file (output, options->old_files.items[i]);
+  return !is_input
+         || fail ("%s: is an input, and the report would replace it; give -o "
+                  "another name",
+                  output);
+}
+
+/* An object that only one side of a comparison has is a change to show.  */
+static bool
+check_objects (const struct profile *profile, const struct profile *old,
+               const struct options *options)
+{
+  return !options->objects.count || !profile_is_narrowed_away (profile)
+         || !profile_is_narrowed_away (old)
+         || fail ("--object=%s: no such object has calls or time; a report "
+                  "without --object lists those that have",
+                  options->objects.items[0]);
+}
+
+/* Like gprof's, -s alone prints nothing.  */
+static bool
+wants_report (const struct options *options)
+{
+  return !options->sum || options->output || options->show_threads
+         || options->gprof.asked || !wants_gprof_sections (options);
+}
+
+static bool
+write_sum (const struct profile *profile, const struct inputs *inputs,
+           const struct options *options)
+{
+  const char *path = "gmon.sum";
+  return profile->classic
+             ? classic_sum (profile->classic, path, options->gprof.compat)
+             : sum_extended (inputs, path);
+}
+
+static bool
+write_report (const struct profile *profile, const struct options *options)
+{
+  struct output output;
+  if (!output_open (&output, options->output))
+    return false;
+  progress_update (options->progress, "writing the report", 0, 0);
+  FILE *out = progress_until_written (options->progress, output.stream);
+  bool ok = options->format->write (out, profile, options);
+  if (out != output.stream)
+    fclose (out);
+  return output_close (&output, ok);
+}
+
+/* Return the exit status.  */
+static int
+report (struct options *options)
+{
+  struct inputs inputs;
+  struct profile profile = { 0 }, old = { 0 };
+  options->progress = progress_start ();
+  progress_update (options->progress, "reading profiles", 0, 0);
+  bool ok
+      = inputs_sort (&inputs, options->operands.items, options->operands.count)
+        && (!options->output || output_spares_inputs (options, &inputs))
+        && profile_load (&profile, &inputs, options)
+        && load_old (&old, &inputs, options)
+        && check_objects (&profile, &old, options)
+        && compare_with_old (&profile, &old, options)
+        && (!options->sum || write_sum (&profile, &inputs, options))
+        && (!wants_report (options) || write_report (&profile, options));
+  progress_stop (options->progress);
+  int status = !ok                                     ? EXIT_BAD_INPUT
+               : within_limits (profile.diff, options) ? EXIT_SUCCESS
+                                                       : EXIT_GREW;
+  diff_free (profile.diff);
+  profile_free (&old);
+  profile_free (&profile);
+  inputs_free (&inputs);
+  return status;
+}
+
+int
+main (int argc, char **argv)
+{
+  /* The command inherits this process, so nothing in it may change first.  */
+  if (argc > 1 && strcmp (argv[1], "run") == 0)
+    return run_main (argc - 1, argv + 1);
+
+  /* A limit on the size of files is then a write error like any other.  */
+  signal (SIGXFSZ, SIG_IGN);
+
+  struct options options;
+  int status = EXIT_SUCCESS;
+  if (!options_parse (&options, argc, argv))
+    {
+      fputs ("Try 'gprof-multi --help' for more information.\n", stderr);
+      status = EXIT_USAGE;
+    }
+  else if (options.help || options.version)
+    status = print_about (&options) ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+  else
+    status = report (&options);
+  options_free (&options);
+  return status;
+}

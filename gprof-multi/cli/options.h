@@ -1,0 +1,74 @@
+/* The command line.  Tables of options feed both the parser and --help.  */
+
+#ifndef GPROF_MULTI_CLI_OPTIONS_H
+#define GPROF_MULTI_CLI_OPTIONS_H
+
+#include "gprof-multi/cli/gprof_options.h"
+
+#include <stdio.h>
+
+/* Strings point into WORDS.  */
+struct options
+{
+  string_list words; /* The command line, with each @FILE expanded.  */
+  string_list operands;
+  const struct format *format;
+  const char *output;
+  string_list object_path; /* The folders, one by one; owned.  */
+  string_list objects;     /* Globs that narrow the report...  */
+  string_list threads;
+  string_list processes;
+  struct gprof_options gprof;
+  bool show_threads;
+  bool object_graph;
+  double dot_threshold;    /* This and the next two are in percent.  */
+  double max_calls_growth; /* Negative for no limit.  */
+  double max_time_growth;
+  string_list old_files; /* From --diff.  */
+  bool no_demangle;
+  bool sum;
+  bool help;
+  bool version;
+  struct progress *progress; /* Set by main; may be NULL.  */
+};
+
+struct option_row
+{
+  char letter;      /* Or 0.  */
+  const char *name; /* Or NULL.  */
+  /* What --help calls the argument, or NULL if there is none.  In brackets,
+     it is optional and must be joined to the option.  */
+  const char *argument;
+  const char *help;
+  /* Print why and return false if ARGUMENT will not do.  */
+  bool (*apply) (struct options *options, const struct option_row *row,
+                 char *argument);
+  size_t data; /* For APPLY.  */
+};
+
+/* ROWS ends with one that has no APPLY.  */
+struct option_table
+{
+  const char *title;
+  const struct option_row *rows;
+};
+
+extern const struct option_row gprof_section_rows[];
+extern const struct option_row gprof_filter_rows[];
+extern const struct option_row gprof_layout_rows[];
+
+/* Common values of APPLY, for a DATA of OPTION_FIELD (member).  */
+#define OPTION_FIELD(member) offsetof (struct options, member)
+bool option_set_flag (struct options *options, const struct option_row *row,
+                      char *argument);
+bool option_set_string (struct options *options, const struct option_row *row,
+                        char *argument);
+bool option_add_folders (struct options *options, const struct option_row *row,
+                         char *argument);
+
+/* False after a message about wrong usage.  Free OPTIONS either way.  */
+bool options_parse (struct options *options, int argc, char **argv);
+void options_free (struct options *options);
+void options_print_help (FILE *out);
+
+#endif

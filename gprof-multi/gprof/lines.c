@@ -1,0 +1,103 @@
+/* -l: rows for the source lines of each function that have samples, make
+   calls or start a basic block.  The call graph still joins functions.  */
+
+#include "gprof-multi/gprof/steps.h"
+#include "gprof-multi/load/classic.h"
+
+#include <string.h>
+
+/* The row of the line at ADDRESS in the function of the row OWNER.  That is
+   OWNER itself for its first line, and if the line is not known.  */
+static uint32_t
+line_row (struct graph *graph, struct map *lines, uint32_t owner,
+          uint64_t address)
+{
+  const struct row *function = graph_row (graph, owner);
+  struct object *file = graph->profile->objects.items[function->object].file;
+  struct source_place place;
+  if (!file || function->is_hidden || !object_line_at (file, address, &place)
+      || !place.line
+      || (place.line == function->place.line
+          && !strcmp (place.file, function->place.file)))
+    return owner;
+  uint32_t fresh = (uint32_t)graph->rows.count;
+  uint32_t index = map_intern (lines, (uint64_t)owner << 32 | place.line,
+                               (uintptr_t)place.file, fresh);
+  if (index == fresh)
+    graph_add_row (graph, (struct row){ .symbol = function->symbol,
+                                        .name = function->name,
+                                        .label = function->label,
+                                        .address = address,
+                                        .place = place,
+                                        .object = function->object,
+                                        .kind = ROW_LINE });
+  struct row *row = graph_row (graph, index);
+  row->owner = owner;
+  row->address = address < row->address ? address : row->address;
+  return index;
+}
+
+static void
+add_spots (struct graph *graph, struct map *lines)
+{
+  for (uint32_t i = 0; i < graph->node_count; i++)
+    graph_row (graph, i)->listed = 0;
+  for (size_t i = 0; i < graph->profile->spots.count; i++)
+    {
+      const struct spot *spot = &graph->profile->spots.items[i];
+      uint32_t row = line_row (graph, lines, graph->row_of[spot->function],
+                               spot->address);
+      graph_row (graph, row)->listed += spot->seconds;
+    }
+}
+
+void
+graph_add_edge_lines (struct graph *graph, struct map *lines,
+                      const uint32_t *edge_of)
+{
+  struct map seen = { 0 };
+  for (size_t i = 0; i < graph->profile->sites.count; i++)
+    {
+      const struct call_site *site = &graph->profile->sites.items[i];
+      uint32_t edge = edge_of[site->arc];
+      if (edge == NO_INDEX)
+        continue;
+      uint32_t row = line_row (graph, lines, graph->edges.items[edge].caller,
+                               site->address);
+      uint32_t fresh = (uint32_t)graph->edge_lines.count;
+      uint32_t index = map_intern (&seen, edge, row, fresh);
+      if (index == fresh)
+        *VECTOR_ADD (&graph->edge_lines) = (struct edge_line){ edge, row, 0 };
+      graph->edge_lines.items[index].calls += site->calls;
+    }
+  map_free (&seen);
+}
+
+static void
+add_blocks (struct graph *graph, struct map *lines)
+{
+  const struct profile *profile = graph->profile;
+  for (size_t i = 0; i < profile->classic->blocks.count; i++)
+    {
+      const struct classic_block *block = &profile->classic->blocks.items[i];
+      struct code_function code;
+      if (!object_function_at (profile->objects.items->file, block->address,
+                               &code))
+        continue;
+      uint32_t function = map_find (&profile->function_index, 0, code.start);
+      if (function == NO_INDEX)
+        continue;
+      uint32_t row
+          = line_row (graph, lines, graph->row_of[function], block->address);
+      *VECTOR_ADD (&graph->blocks)
+          = (struct block_count){ row, block->address, block->count };
+    }
+}
+
+void
+graph_add_line_rows (struct graph *graph, struct map *lines)
+{
+  add_spots (graph, lines);
+  if (graph->profile->classic)
+    add_blocks (graph, lines);
+}

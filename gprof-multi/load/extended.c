@@ -1,0 +1,288 @@
+#include "gprof-multi/load/extended.h"
+
+#include "gmon/read.h"
+#include "gprof-multi/analysis/narrow.h"
+#include "gprof-multi/load/calls.h"
+#include "gprof-multi/load/samples.h"
+#include "gprof-multi/load/snapshots.h"
+#include "gprof-multi/report/formats.h"
+#include "gprof-multi/support/progress.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct loader
+{
+  struct profile *profile;
+  const struct options *options;
+  struct places places;
+  struct snapshots snapshots;
+  size_t sections; /* How many have been read.  */
+  struct map notes;
+  struct map refuted_notes;
+  const char *timed_file; /* The first whose process has time.  */
+  const char *lossy_file; /* One that had no room for some figures.  */
+};
+
+static const char *
+program_of (const struct section *section)
+{
+  for (size_t i = 0; i < section->items[GMON_OBJECT].count; i++)
+    {
+      const struct gmon_item *item = &section->items[GMON_OBJECT].items[i];
+      if (item->object.flags & GMON_OBJECT_EXECUTABLE)
+        return item->tail;
+    }
+  return "";
+}
+
+/* The process's strings are the host's name and then the arguments.  */
+static char *
+arguments_of (const struct gmon_item *process)
+{
+  return strchr (process->tail, '\0') + 1;
+}
+
+static bool
+is_wanted (const struct section *section, const string_list *globs)
+{
+  const struct gmon_item *process = section_process (section);
+  return !globs->count || globs_match_id (globs, process->process.pid)
+         || globs_match_path (globs, program_of (section))
+         || (process->process.argument_count
+             && globs_match_path (globs, arguments_of (process)));
+}
+
+static char *
+command_of (const struct section *section)
+{
+  const struct gmon_item *process = section_process (section);
+  if (!process->process.argument_count)
+    return xstrdup (program_of (section));
+  char *command = xcalloc (process->tail_size, 1), *end = command;
+  for (uint32_t i = 0; i < process->process.argument_count; i++)
+    {
+      if (i)
+        *end++ = ' ';
+      end = stpcpy (end, arguments_of (process) + (end - command));
+    }
+  return command;
+}
+
+static enum process_end
+end_of (const struct section *section)
+{
+  switch (section_process (section)->process.state)
+    {
+    case GMON_STATE_EXITED:
+      return END_EXITED;
+    case GMON_STATE_EXECED:
+      return END_EXECED;
+    case GMON_STATE_SNAPSHOT:
+      return END_SNAPSHOT;
+    default:
+      return section->is_live ? END_STILL_RUNNING : END_ABNORMAL;
+    }
+}
+
+static void
+add_process (struct profile *profile, const struct section *section,
+             int32_t rank)
+{
+  const struct gmon_item *item = section_process (section);
+  *VECTOR_ADD (&profile->processes) = (struct profile_process){
+    .file = xstrdup (section->file),
+    .host = xstrdup (item->tail),
+    .command = command_of (section),
+    .pid = item->process.pid,
+    .parent = item->process.parent,
+    .rank = rank,
+    .run = item->process.run,
+    .end = end_of (section),
+  };
+}
+
+/* Only a process that has time has a say in the clock and the rate.  */
+static bool
+add_clock (struct loader *loader, const struct section *section)
+{
+  const struct gmon_process *process = &section_process (section)->process;
+  struct quality *quality = &loader->profile->quality;
+  bool has_time = section->entries[GMON_SAMPLES].count != 0;
+  if (!loader->timed_file && (has_time || process->hz >= quality->hz_asked))
+    {
+      quality->clock = process->clock;
+      quality->hz_asked = quality->least_hz_asked = process->hz;
+    }
+  if (!has_time)
+    return true;
+  if (quality->clock != process->clock)
+    return fail (
+        "%s: was recorded with the %s clock and %s with the %s clock, "
+        "so their times cannot be merged; report them one by one",
+        section->file, clock_name (process->clock), loader->timed_file,
+        clock_name (quality->clock));
+  if (!loader->timed_file)
+    loader->timed_file = section->file;
+  if (process->hz > quality->hz_asked)
+    quality->hz_asked = process->hz;
+  if (process->hz < quality->least_hz_asked)
+    quality->least_hz_asked = process->hz;
+  return true;
+}
+
+static void
+add_quality (struct loader *loader, const struct section *section)
+{
+  const struct gmon_process *process = &section_process (section)->process;
+  struct quality *quality = &loader->profile->quality;
+  quality->sources |= process->sources;
+  quality->was_paused
+      |= (process->flags & (GMON_PROCESS_PAUSED | GMON_PROCESS_WAS_PAUSED))
+         != 0;
+  quality->is_paused |= (process->flags & GMON_PROCESS_PAUSED)
+                        && end_of (section) == END_STILL_RUNNING;
+  if (process->lost_calls || process->lost_samples)
+    loader->lossy_file = section->file;
+  quality->lost_calls += process->lost_calls;
+  quality->lost_samples += process->lost_samples;
+  quality->lost_seconds += (double)process->lost_ns / 1e9;
+  for (size_t i = 0; i < section->items[GMON_NOTE].count; i++)
+    {
+      const struct gmon_item *item = &section->items[GMON_NOTE].items[i];
+      uint32_t fresh = (uint32_t)quality->notes.count;
+      if (item->note.withdrawn == GMON_NOTE_REFUTED)
+        map_intern (&loader->refuted_notes, hash_string (item->tail), 0, 0);
+      if (!item->note.withdrawn
+          && map_intern (&loader->notes, hash_string (item->tail), 0, fresh)
+                 == fresh)
+        *VECTOR_ADD (&quality->notes) = xstrdup (item->tail);
+    }
+}
+
+static void
+drop_refuted_notes (struct loader *loader)
+{
+  string_list *notes = &loader->profile->quality.notes;
+  size_t kept = 0;
+  for (size_t i = 0; i < notes->count; i++)
+    if (map_find (&loader->refuted_notes, hash_string (notes->items[i]), 0)
+        == NO_INDEX)
+      notes->items[kept++] = notes->items[i];
+    else
+      free (notes->items[i]);
+  notes->count = kept;
+}
+
+static struct process_identity
+identity_of (const struct gmon_item *item)
+{
+  return (struct process_identity){ item->tail, item->process.pid,
+                                    item->process.parent, item->process.rank };
+}
+
+/* What is wrong inside the file is told when it is loaded.  */
+static bool
+announce_processes (struct loader *loader, const struct input *input)
+{
+  int fd = input_open (input);
+  if (fd < 0)
+    return false;
+  struct gmon_reader reader;
+  struct gmon_item item;
+  if (gmon_reader_open (&reader, fd))
+    while (gmon_read_record (&reader, &item))
+      {
+        if (item.record.type == GMON_PROCESS)
+          tally_expect (loader->places.tally, identity_of (&item));
+        snapshots_see (&loader->snapshots, input->name, &reader, &item);
+      }
+  gmon_reader_close (&reader);
+  return true;
+}
+
+static bool
+add_section (struct section *section, void *context)
+{
+  struct loader *loader = context;
+  const struct options *options = loader->options;
+  places_enter (&loader->places, section);
+  const char *later
+      = snapshots_successor (&loader->snapshots, loader->sections++);
+  if (!is_wanted (section, &options->processes))
+    return true;
+  if (later)
+    {
+      warning ("%s: its snapshot of process %" PRIu32
+               " is left out, since %s holds those figures too",
+               section->file, section_process (section)->process.pid, later);
+      return true;
+    }
+  if (!add_clock (loader, section))
+    return false;
+  int32_t rank = tally_begin (loader->places.tally,
+                              identity_of (section_process (section)));
+  add_process (loader->profile, section, rank);
+  add_quality (loader, section);
+  places_adopt_ifuncs (&loader->places);
+  /* The file does not say which thread made a call.  */
+  if (!options->threads.count)
+    add_calls (&loader->places);
+  add_samples (&loader->places, &options->threads,
+               options->format->wants_weights || options->objects.count);
+  tally_end (loader->places.tally);
+  return true;
+}
+
+static bool
+check_choice (const struct profile *profile, const struct inputs *inputs,
+              const struct options *options)
+{
+  const char *file = inputs->profiles.items[0].name;
+  const char *more = inputs->profiles.count > 1 ? " or the other files" : "";
+  if (!profile->processes.count)
+    return fail ("--process=%s: no such process is in %s%s; --threads lists "
+                 "those with time",
+                 options->processes.items[0], file, more);
+  if (options->threads.count && !profile->threads.count)
+    return fail ("--thread=%s: no such thread has time in %s%s; --threads "
+                 "lists those that have",
+                 options->threads.items[0], file, more);
+  return true;
+}
+
+bool
+load_extended (struct profile *profile, const struct inputs *inputs,
+               const struct options *options)
+{
+  struct loader loader = { .profile = profile, .options = options };
+  bool ok = places_start (&loader.places, profile, inputs->executable,
+                          options_search_path (options));
+  loader.places.tally = tally_new (profile);
+  for (size_t i = 0; ok && i < inputs->profiles.count; i++)
+    ok = announce_processes (&loader, &inputs->profiles.items[i]);
+  for (size_t i = 0; ok && i < inputs->profiles.count; i++)
+    {
+      progress_update (options->progress, "reading profiles", i,
+                       inputs->profiles.count);
+      ok = sections_read (&inputs->profiles.items[i], add_section, &loader);
+    }
+  ok = ok && places_check_executable (&loader.places)
+       && check_choice (profile, inputs, options);
+  /* Most reports have no head that could say so.  */
+  if (ok && loader.lossy_file)
+    warning ("%s ran out of room: in all, %" PRIu64 " calls and %" PRIu64
+             " samples were dropped; record with more disk space or a larger "
+             "GMON_MAX_SIZE",
+             loader.lossy_file, profile->quality.lost_calls,
+             profile->quality.lost_samples);
+  drop_refuted_notes (&loader);
+  profile->by_thread = options->threads.count != 0;
+  profile->ranks = tally_finish (loader.places.tally);
+  places_free (&loader.places);
+  snapshots_free (&loader.snapshots);
+  map_free (&loader.notes);
+  map_free (&loader.refuted_notes);
+  return ok;
+}

@@ -1,0 +1,79 @@
+/* From addresses in a process to the objects and functions of a profile.  An
+   object is opened when a figure first falls into it, and once for all
+   processes that used its build.  */
+
+#ifndef GPROF_MULTI_LOAD_PLACES_H
+#define GPROF_MULTI_LOAD_PLACES_H
+
+#include "gprof-multi/analysis/rank_totals.h"
+#include "gprof-multi/load/section.h"
+
+struct places
+{
+  struct profile *profile;
+  struct search_path search;
+  struct tally *tally; /* It is told of all time and calls.  */
+
+  /* The executable from the command line, if any.  */
+  const char *given_path;
+  struct object *given; /* NULL once the profile has taken it over.  */
+  bool given_fits;
+  char *other_path;       /* The first executable that it did not fit...  */
+  const char *other_file; /* ...and the profile that names it.  */
+
+  struct map by_path;  /* (Build, path) to object.  */
+  struct map by_build; /* To the first object of a build.  */
+  struct map by_name;  /* (Object, symbol) to index in object_functions.  */
+  uint32_t pseudo[PSEUDO_ROWS];
+
+  /* The current section.  */
+  struct section *section;
+  uint32_t *objects; /* For each of its objects; NO_INDEX until needed.  */
+  struct map taken;  /* The objects that it has used.  */
+  /* (Object, start) of an IFUNC that it called, and of the code that was
+     chosen, to an index in its GMON_IFUNC_ARCS.  */
+  struct map ifuncs;
+};
+
+struct place
+{
+  uint32_t object;
+  uint64_t address;
+  struct code_function code; /* The function around ADDRESS...  */
+  bool is_covered; /* ...or if none is known, a nameless one that starts there.
+                    */
+  bool is_resolver; /* ADDRESS chooses the code of the IFUNC in CODE.  */
+};
+
+/* False after a message if EXECUTABLE, which may be NULL, is unusable.  Free
+   PLACES either way.  */
+bool places_start (struct places *places, struct profile *profile,
+                   const char *executable, struct search_path search);
+void places_free (struct places *places);
+
+/* Addresses belong to SECTION from now on.  */
+void places_enter (struct places *places, struct section *section);
+
+/* From now on, code that one IFUNC alone chose goes by that IFUNC's name.  */
+void places_adopt_ifuncs (struct places *places);
+
+/* False after a message if no section was of the given executable.  */
+bool places_check_executable (const struct places *places);
+
+/* ADDRESS in the section's object LINK.  With a LINK of 0, it is an enum
+   gmon_pseudo_address or in unknown code.  */
+struct place place_at (struct places *places, uint32_t link, uint64_t address);
+
+/* The same for the call that returns to ADDRESS.  */
+struct place place_before (struct places *places, uint32_t link,
+                           uint64_t address);
+
+/* Move PLACE to the global function NAME of OBJECT, if there is one.  */
+bool place_by_name (struct places *places, uint32_t object, const char *name,
+                    struct place *place);
+
+/* These add a function to the profile if it is new.  */
+uint32_t place_function (struct places *places, const struct place *place);
+uint32_t pseudo_function (struct places *places, enum pseudo_row row);
+
+#endif

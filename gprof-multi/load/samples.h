@@ -1,0 +1,13 @@
+/* The threads, stacks and time of one process.  */
+
+#ifndef GPROF_MULTI_LOAD_SAMPLES_H
+#define GPROF_MULTI_LOAD_SAMPLES_H
+
+#include "gprof-multi/load/places.h"
+
+/* Add the samples of the current section of PLACES to the profile's last
+   process: those of the threads that THREADS match, or all if it is empty.  */
+void add_samples (struct places *places, const string_list *threads,
+                  bool with_weights);
+
+#endif

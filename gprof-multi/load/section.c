@@ -1,0 +1,260 @@
+#include "gprof-multi/load/section.h"
+
+#include "gmon/read.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A field of an entry that refers to something.  */
+struct reference
+{
+  enum gmon_type owner;
+  size_t offset;
+  enum gmon_type target;
+  bool is_required;
+};
+
+#define AT(member) offsetof (struct gmon_entry, member)
+
+static const struct reference references[] = {
+  { GMON_MCOUNT_ARCS, AT (arc.caller_object), GMON_OBJECT, false },
+  { GMON_ENTER_ARCS, AT (arc.caller_object), GMON_OBJECT, false },
+  { GMON_ENTER_ARCS, AT (enter.function_object), GMON_OBJECT, false },
+  { GMON_LIBCALL_ARCS, AT (arc.caller_object), GMON_OBJECT, false },
+  { GMON_FRAMES, AT (frame.caller), GMON_FRAMES, false },
+  { GMON_FRAMES, AT (frame.object), GMON_OBJECT, false },
+  { GMON_SAMPLES, AT (sample.frame), GMON_FRAMES, true },
+  { GMON_SAMPLES, AT (sample.thread), GMON_THREAD, false },
+  { GMON_EXTENTS, AT (extent.object), GMON_OBJECT, false },
+  { GMON_IFUNC_ARCS, AT (arc.caller_object), GMON_OBJECT, false },
+  { GMON_IFUNC_ARCS, AT (enter.function_object), GMON_OBJECT, false },
+};
+
+static gmon_ref *
+field_of (struct gmon_entry *entry, const struct reference *reference)
+{
+  return (gmon_ref *)((char *)entry + reference->offset);
+}
+
+/* Where the item or entry of TYPE that LINK names lies in the file.  */
+static gmon_ref
+ref_of_link (const struct section *section, enum gmon_type type, uint32_t link)
+{
+  if (!link)
+    return 0;
+  return section->items[type].count
+             ? section->items[type].items[link - 1].ref
+             : section->entries[type].items[link - 1].ref;
+}
+
+static uint32_t
+link_of_ref (const struct section *section, enum gmon_type type, gmon_ref ref)
+{
+  size_t low = 1;
+  size_t high = section->items[type].count + section->entries[type].count + 1;
+  while (low < high)
+    {
+      uint32_t middle = (uint32_t)(low + (high - low) / 2);
+      gmon_ref found = ref_of_link (section, type, middle);
+      if (found == ref)
+        return middle;
+      if (found < ref)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return 0;
+}
+
+/* Whether what REF names may have been added after the reader, or whoever
+   copied the file, had passed its place.  */
+static bool
+may_be_newer (const struct section *section, const struct gmon_reader *reader,
+              gmon_ref ref)
+{
+  uint64_t offset = (uint64_t)ref * GMON_UNIT;
+  return reader->is_live
+         || section_process (section)->process.state == GMON_STATE_SNAPSHOT
+         || (!reader->header.length && offset >= reader->header.used
+             && offset < reader->file_size);
+}
+
+/* Turn FIELD, which lies at OWNER, into a link.  False if it names nothing. */
+static bool
+make_link (struct section *section, struct gmon_reader *reader, gmon_ref owner,
+           gmon_ref *field, enum gmon_type target, bool is_required)
+{
+  gmon_ref ref = *field;
+  *field = ref ? link_of_ref (section, target, ref) : 0;
+  if (*field || (!ref && !is_required))
+    return true;
+  if (!may_be_newer (section, reader, ref))
+    gmon_damaged (reader, (uint64_t)owner * GMON_UNIT,
+                  "a reference leads nowhere");
+  return false;
+}
+
+static bool
+link_entry (struct section *section, struct gmon_reader *reader,
+            enum gmon_type type, struct gmon_entry *entry)
+{
+  for (const struct reference *it = references;
+       it < references + COUNT_OF (references); it++)
+    if (it->owner == type
+        && !make_link (section, reader, entry->ref, field_of (entry, it),
+                       it->target, it->is_required))
+      return false;
+  if (type == GMON_SAMPLES && entry->sample.walk_end > GMON_WALK_NOT_TAKEN)
+    entry->sample.walk_end = GMON_WALK_NO_RULE;
+  return make_link (section, reader, entry->ref, &entry->object, GMON_OBJECT,
+                    false);
+}
+
+/* Entries that lead nowhere are dropped.  A frame sees only those kept before
+   it, so that the frames can form no loop.  */
+static bool
+link_section (struct section *section, struct gmon_reader *reader)
+{
+  for (size_t i = 0; i < section->items[GMON_IMAGE].count; i++)
+    {
+      struct gmon_item *item = &section->items[GMON_IMAGE].items[i];
+      make_link (section, reader, item->ref, &item->image.object, GMON_OBJECT,
+                 false);
+    }
+  for (enum gmon_type type = 0; type < (int)GMON_TYPES; type++)
+    {
+      struct gmon_entry *entries = section->entries[type].items;
+      size_t count = section->entries[type].count;
+      section->entries[type].count = 0;
+      for (size_t i = 0; i < count && !reader->trouble; i++)
+        if (link_entry (section, reader, type, &entries[i]))
+          entries[section->entries[type].count++] = entries[i];
+    }
+  return !reader->trouble;
+}
+
+static void
+add_record (struct section *section, struct gmon_reader *reader,
+            struct gmon_item item)
+{
+  uint32_t type = item.record.type;
+  if (gmon_layout_of (type)->is_table)
+    for (struct gmon_entry entry; gmon_read_entry (reader, &entry);)
+      *VECTOR_ADD (&section->entries[type]) = entry;
+  else
+    {
+      item.tail
+          = memcpy (xcalloc (item.tail_size, 1), item.tail, item.tail_size);
+      *VECTOR_ADD (&section->items[type]) = item;
+    }
+}
+
+static void
+section_free (struct section *section)
+{
+  for (size_t type = 0; type < GMON_TYPES; type++)
+    {
+      for (size_t i = 0; i < section->items[type].count; i++)
+        free (section->items[type].items[i].tail);
+      free (section->items[type].items);
+      free (section->entries[type].items);
+    }
+}
+
+static bool
+explain (const char *name, const struct gmon_reader *reader)
+{
+  const struct gmon_header *header = &reader->header;
+  switch (reader->trouble)
+    {
+    case GMON_FINE:
+      return true;
+    case GMON_UNREADABLE:
+      return fail ("%s: %s", name, strerror (reader->error_number));
+    case GMON_FOREIGN:
+      return fail ("%s: not an extended profile", name);
+    case GMON_TOO_NEW:
+      return fail ("%s: has format version %" PRIu32
+                   ", and this program reads "
+                   "up to version %d; use a newer gprof-multi",
+                   name, header->version, GMON_FORMAT_VERSION);
+    case GMON_CUT_OFF:
+      return fail ("%s: the file is cut off (truncated) after %" PRIu64
+                   " bytes; copy or record it again",
+                   name, reader->file_size);
+    default:
+      return fail ("%s: the file is damaged at byte %" PRIu64
+                   ": %s; copy or record it again",
+                   name, reader->damage_offset, reader->damage);
+    }
+}
+
+bool
+sections_read (const struct input *input, section_visitor *visit,
+               void *context)
+{
+  int fd = input_open (input);
+  if (fd < 0)
+    return false;
+  struct gmon_reader reader;
+  struct gmon_item item;
+  bool more
+      = gmon_reader_open (&reader, fd) && gmon_read_record (&reader, &item);
+  if (!reader.trouble && (!more || item.record.type != GMON_PROCESS))
+    more = gmon_damaged (&reader, reader.header.first,
+                         "it does not begin with a process");
+  bool ok = true;
+  while (ok && more)
+    {
+      struct section section
+          = { .file = input->name, .is_live = reader.is_live };
+      do
+        add_record (&section, &reader, item);
+      while ((more = gmon_read_record (&reader, &item))
+             && item.record.type != GMON_PROCESS);
+      ok = link_section (&section, &reader) && visit (&section, context);
+      section_free (&section);
+    }
+  gmon_reader_close (&reader);
+  return explain (input->name, &reader) && ok;
+}
+
+static void
+write_entries (struct section *section, struct gmon_writer *writer,
+               enum gmon_type type)
+{
+  struct gmon_entry *entries = section->entries[type].items;
+  size_t count = section->entries[type].count;
+  for (size_t i = 0; i < count; i++)
+    entries[i].object = ref_of_link (section, GMON_OBJECT, entries[i].object);
+  for (size_t i = 0, table_end = 0; i < count; i++)
+    {
+      if (i == table_end)
+        table_end += gmon_write_table (writer, type, entries + i, count - i);
+      for (const struct reference *it = references;
+           it < references + COUNT_OF (references); it++)
+        if (it->owner == type)
+          *field_of (&entries[i], it)
+              = ref_of_link (section, it->target, *field_of (&entries[i], it));
+      gmon_write_entry (writer, type, &entries[i]);
+    }
+}
+
+/* In the order of the types, whatever is referred to is written first.  */
+void
+section_write (struct section *section, struct gmon_writer *writer)
+{
+  for (enum gmon_type type = 0; type < (int)GMON_TYPES; type++)
+    {
+      for (size_t i = 0; i < section->items[type].count; i++)
+        {
+          struct gmon_item *item = &section->items[type].items[i];
+          if (type == GMON_IMAGE)
+            item->image.object
+                = ref_of_link (section, GMON_OBJECT, item->image.object);
+          gmon_write_item (writer, item);
+        }
+      write_entries (section, writer, type);
+    }
+}

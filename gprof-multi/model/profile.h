@@ -1,0 +1,271 @@
+/* Any number of profile files, classic or extended, merged into one and tied
+   to functions.  Analyses and reports start from here.  Items refer to each
+   other by index, or by NO_INDEX.  Addresses are link-time ones.  */
+
+#ifndef GPROF_MULTI_MODEL_PROFILE_H
+#define GPROF_MULTI_MODEL_PROFILE_H
+
+#include "gmon/format.h"
+#include "gprof-multi/object/nm_table.h"
+#include "gprof-multi/object/object.h"
+#include "gprof-multi/support/map.h"
+#include "gprof-multi/support/memory.h"
+
+/* One build of one file, however often and wherever it was loaded.  */
+struct profile_object
+{
+  char *path;
+  char *label; /* As much of PATH's end as tells it apart; printable.  */
+  struct object *file; /* NULL if that build cannot be found.  */
+  uint64_t build;      /* Equal for one build, or 0 if that is not known.  */
+  bool is_executable;
+  bool is_pseudo; /* It holds rows such as <profiler>, and is no file.  */
+  bool instrumented;
+  bool libcalls;
+  double self_seconds;
+  double total_seconds;
+};
+
+enum counting
+{
+  NOT_COUNTED,
+  COUNTED,
+  COUNTED_AT_SYMBOL /* Only calls through the dynamic symbol.  */
+};
+
+struct function
+{
+  uint32_t object;
+  uint64_t address;
+  char *symbol; /* Mangled, or "0xADDRESS".  */
+  char *name;   /* Demangled if that is wanted.  */
+  char *label;  /* NAME@OBJECT, or NAME in the executable; unique, and
+ printable as escape.h has it.  */
+  bool is_nameless;
+  bool is_local;
+  enum counting counting;
+  uint64_t calls; /* Recursive ones included.  */
+  double self_seconds;
+  double total_seconds;
+};
+
+/* All calls from one function to another, counted or sampled or both.  */
+struct arc
+{
+  uint32_t caller;
+  uint32_t callee;
+  bool counted;
+  uint32_t first_site; /* For profile_add_calls, once COUNTED.  */
+  uint64_t calls;
+  double seconds;      /* Of stacks that hold the arc, each taken once.  */
+  double self_seconds; /* The part of that spent in the callee itself.  */
+};
+
+/* The counted calls of an arc that come from one instruction.  */
+struct call_site
+{
+  uint32_t arc;
+  uint64_t address; /* Inside the call, in the caller's object.  */
+  uint64_t calls;
+};
+
+/* The self time at one address.  */
+struct spot
+{
+  uint32_t function;
+  uint64_t address;
+  uint64_t samples;
+  double seconds;
+};
+
+/* The stacks, as a tree of functions.  A parent precedes its children.  */
+struct stack_node
+{
+  uint32_t parent;
+  uint32_t function;
+  uint64_t samples; /* Of the stack that ends here, in all threads.  */
+  double seconds;
+  double hidden_seconds; /* Of such stacks that --object has left out.  */
+};
+
+/* One thread's share of a node.  */
+struct thread_weight
+{
+  uint32_t thread;
+  uint32_t node;
+  double seconds;
+  double blocked_seconds;
+  double runnable_seconds;
+  uint64_t samples;
+};
+
+struct profile_thread
+{
+  uint32_t process;
+  uint32_t tid;
+  char *name;
+  uint64_t samples;
+  double seconds;
+  double blocked_seconds;  /* Parts of SECONDS, on the wall clock.  */
+  double runnable_seconds; /* Waiting for a core.  */
+};
+
+enum process_end
+{
+  END_EXITED,
+  END_EXECED,
+  END_SNAPSHOT,
+  END_STILL_RUNNING,
+  END_ABNORMAL
+};
+
+struct profile_process
+{
+  char *file; /* The profile that it came from.  */
+  char *host;
+  char *command;
+  uint32_t pid;
+  uint32_t parent;
+  int32_t rank;
+  uint64_t run;
+  enum process_end end;
+  uint64_t samples;
+  double seconds;
+};
+
+/* How far to trust the figures.  */
+struct quality
+{
+  enum gmon_clock clock;
+  unsigned sources;  /* enum gmon_source.  */
+  uint32_t hz_asked; /* The highest of any process.  */
+  uint32_t least_hz_asked;
+  bool was_paused;
+  bool is_paused; /* In a process that is still running.  */
+  uint64_t lost_calls;
+  uint64_t lost_samples;
+  double lost_seconds;
+  double unsampled_seconds;
+  uint64_t samples_by_end[GMON_WALK_NOT_TAKEN + 1];
+  string_list notes;
+};
+
+struct profile
+{
+  /* Classic files have no stacks: totals and the times of arcs are then
+     estimates, shared out by call count.  */
+  bool is_classic;
+  struct classic_data *classic; /* Their records; see classic.h.  */
+  struct nm_table symbols;      /* The executable's, if -S gives them.  */
+  uint64_t samples;
+  double seconds;
+  /* After --object, SECONDS is the self time of the functions that are left.
+     Their totals can pass it, so shares are taken of RUN_SECONDS.  */
+  double run_seconds;
+  bool is_narrowed;
+  uint32_t
+      outside;    /* If so, the last function, which stands for all others.  */
+  bool by_thread; /* Some threads were chosen, so no calls are counted.  */
+  struct quality quality;
+  VECTOR (struct profile_object) objects;
+  VECTOR (struct function) functions;
+  VECTOR (struct arc) arcs;
+  VECTOR (struct call_site) sites;
+  VECTOR (struct spot) spots;
+  VECTOR (struct stack_node) nodes;
+  VECTOR (struct profile_process) processes;
+  VECTOR (struct profile_thread) threads;
+  VECTOR (struct thread_weight) weights; /* Kept only on request.  */
+  struct ranks *ranks; /* NULL unless there are several MPI ranks.  */
+  struct diff *diff;   /* Since --diff's profile, or NULL; main frees it.  */
+
+  /* For the functions below; empty once the profile has been narrowed.  */
+  struct map function_index;
+  struct map arc_index;
+  struct map site_index;
+  struct map spot_index;
+  struct map node_index;
+};
+
+/* Building a profile, which starts out zeroed.  Whatever returns an index may
+   move the items of that kind.  */
+
+/* The profile takes over FILE, which may be NULL.  */
+uint32_t profile_add_object (struct profile *profile, const char *path,
+                             struct object *file);
+
+/* The function that starts at ADDRESS, added if it is new.  SYMBOL is copied,
+   and is NULL if the function has no name.  */
+uint32_t profile_function (struct profile *profile, uint32_t object,
+                           uint64_t address, const char *symbol);
+
+/* Rows that stand for no code, each in a pseudo object of its own.  */
+enum pseudo_row
+{
+  ROW_UNKNOWN,
+  ROW_PROFILER,
+  ROW_UNSAMPLED,
+  ROW_CUT,
+  ROW_OUTSIDE,
+  PSEUDO_ROWS
+};
+
+/* Add the function of ROW, with its object, already named.  */
+uint32_t profile_add_pseudo (struct profile *profile, enum pseudo_row row);
+
+/* The arc or the node, added if it is new.  */
+uint32_t profile_arc (struct profile *profile, uint32_t caller,
+                      uint32_t callee);
+uint32_t profile_node (struct profile *profile, uint32_t parent,
+                       uint32_t function);
+
+/* Add CALLS to ARC, to its callee, and to its call site at ADDRESS.  */
+void profile_add_calls (struct profile *profile, uint32_t arc,
+                        uint64_t address, uint64_t calls,
+                        enum counting counting);
+
+/* Add self time to the spot, its function, its object and the profile.  */
+void profile_add_time (struct profile *profile, uint32_t function,
+                       uint64_t address, uint64_t samples, double seconds);
+
+/* Add WEIGHT to its thread and to that thread's process.  */
+void profile_charge_thread (struct profile *profile,
+                            const struct thread_weight *weight);
+
+/* Once all is added, set the names and labels of objects and functions.  */
+void profile_name (struct profile *profile, bool demangled);
+
+/* As GMON_CLOCK spells it.  */
+const char *clock_name (enum gmon_clock clock);
+
+/* The name that OBJECT is linked by, or NULL.  */
+static inline const char *
+soname_of (const struct profile_object *object)
+{
+  return object->file ? object_facts (object->file)->soname : NULL;
+}
+
+static inline bool
+is_outside (const struct profile *profile, uint32_t function)
+{
+  return profile->is_narrowed && function == profile->outside;
+}
+
+/* The pseudo object of <outside>, or NO_INDEX.  */
+static inline uint32_t
+outside_object (const struct profile *profile)
+{
+  return profile->is_narrowed
+             ? profile->functions.items[profile->outside].object
+             : NO_INDEX;
+}
+
+static inline uint64_t
+nanoseconds (double seconds)
+{
+  return seconds < 1.8e10 ? (uint64_t)(seconds * 1e9 + 0.5) : UINT64_MAX;
+}
+
+void profile_free (struct profile *profile);
+
+#endif

@@ -1,0 +1,173 @@
+#include "libmcount/count/arcs.h"
+
+#include "libmcount/base/pages.h"
+#include "libmcount/life/process.h"
+#include "libmcount/life/threads.h"
+#include "libmcount/objects/extents.h"
+#include "libmcount/store/store.h"
+
+#include CPU_HEADER (libmcount/base, machine.h)
+
+_Static_assert(offsetof (struct gmon_arc, callee) == ARC_CALLEE
+                   && offsetof (struct gmon_arc, caller) == ARC_CALLER
+                   && offsetof (struct gmon_arc, calls) == ARC_CALLS,
+               "the hooks know struct gmon_arc");
+
+static struct gmon_arc *empty_cache[ARC_CACHE_SLOTS];
+__thread struct gmon_arc **arc_cache = empty_cache;
+uint32_t arc_cache_mask;
+static uint32_t mask_when_on = FIRST_ARC_CACHE_SLOTS - 1;
+
+struct call
+{
+  struct gmon_enter_arc model;
+  struct entry_kind kind;
+  struct object *callee;
+  struct object *caller;
+};
+
+static gmon_ref
+ref_of (const struct object *object)
+{
+  return object ? object->ref : 0;
+}
+
+static void
+mark_cached (struct object *object)
+{
+  if (object && !object->is_cached)
+    object->is_cached = true;
+}
+
+uint32_t
+arc_cache_room (void)
+{
+  return is_address_space_limited () ? 4 * FIRST_ARC_CACHE_SLOTS
+                                     : ARC_CACHE_SLOTS;
+}
+
+void
+arcs_enable (bool on)
+{
+  STORE (arc_cache_mask, on ? LOAD (mask_when_on) : 0);
+}
+
+/* Slots that a change of the mask has left behind only cause misses.  */
+static void
+note_displacement (struct thread *thread, uint32_t mask)
+{
+  if (++thread->displacements <= mask)
+    return;
+  thread->displacements = 0;
+  if (mask < arc_cache_room () - 1 && mask < 8 * thread->tables.entry_count
+      && __atomic_compare_exchange_n (&arc_cache_mask, &mask, 2 * mask + 1,
+                                      false, __ATOMIC_RELAXED,
+                                      __ATOMIC_RELAXED))
+    STORE (mask_when_on, 2 * mask + 1);
+}
+
+/* The newer arc gets the first slot and moves the older to the second.  */
+static void
+cache_arc (struct thread *thread, struct gmon_arc *arc)
+{
+  struct gmon_arc **cache = thread->arc_cache;
+  uint32_t mask = LOAD (arc_cache_mask);
+  size_t slot
+      = ((arc->callee * ARC_HASH_FACTOR + arc->caller) >> ARCH_CODE_SHIFT)
+        & mask;
+  if (cache[slot | 1] && cache[slot & ~1UL] && cache[slot ^ 1] != arc)
+    note_displacement (thread, mask);
+  if (slot < 2)
+    slot = 1;
+  else if (cache[slot])
+    STORE (cache[slot ^ 1], cache[slot]);
+  STORE (cache[slot], arc);
+}
+
+static struct gmon_arc *
+add_arc (struct thread *thread, struct call *call)
+{
+  struct gmon_enter_arc *model = &call->model;
+  signal_set mask = block_signals ();
+  /* A handler may have added it since the search.  */
+  struct gmon_arc *arc = tables_find (&thread->tables, call->kind.tag, model);
+  if (!arc)
+    {
+      struct object *function = object_at (model->function);
+      model->function_object = ref_of (function);
+      add_landmarks (&thread->tables, call->callee, model->arc.callee);
+      add_landmarks (&thread->tables, call->caller, model->arc.caller - 1);
+      add_landmarks (&thread->tables, function, model->function);
+      arc = tables_add (&thread->tables, &call->kind, model);
+    }
+  restore_signals (mask);
+  return arc;
+}
+
+static struct gmon_arc *
+find_arc (struct thread *thread, struct call *call)
+{
+  struct gmon_arc *model = &call->model.arc;
+  call->callee = object_at (model->callee);
+  call->caller = object_at (model->caller - 1);
+  /* What the runtime calls, libc would have called without it.  */
+  if (call->caller && call->caller->is_runtime)
+    {
+      model->caller = thread->outer_caller;
+      call->caller = object_at (model->caller - 1);
+    }
+  model->caller_object = ref_of (call->caller);
+  call->kind.object = ref_of (call->callee);
+  call->kind.tag = (uint64_t)call->kind.object << 32 | model->caller_object;
+  call->kind.tag |= !call->kind.tag;
+
+  struct gmon_arc *arc = tables_find (&thread->tables, call->kind.tag, model);
+  return arc || !store_has_room () ? arc : add_arc (thread, call);
+}
+
+static void
+count (enum gmon_type type, uintptr_t callee, uintptr_t caller,
+       uintptr_t function)
+{
+  struct thread *thread = thread_self ();
+  struct call call;
+  call.model
+      = (struct gmon_enter_arc){ { callee, caller, 0, 0, 0 }, function, 0, 0 };
+  call.kind.type = type;
+  call.kind.size = type == GMON_ENTER_ARCS || type == GMON_IFUNC_ARCS
+                       ? sizeof (struct gmon_enter_arc)
+                       : sizeof (struct gmon_arc);
+  struct gmon_arc *arc = thread ? find_arc (thread, &call) : NULL;
+  if (!arc)
+    {
+      ATOMIC_ADD (process_record->lost_calls, 1);
+      return;
+    }
+  /* A handler may count the same arc between a load and a store.  */
+  __atomic_add_fetch (&arc->calls, 1, __ATOMIC_RELAXED);
+  mark_cached (call.callee);
+  mark_cached (call.caller);
+  cache_arc (thread, arc);
+}
+
+void
+count_mcount (uintptr_t callee, uintptr_t caller)
+{
+  count (GMON_MCOUNT_ARCS, callee, caller, 0);
+}
+
+void
+count_enter (uintptr_t callee, uintptr_t caller, uintptr_t function)
+{
+  count (GMON_ENTER_ARCS, callee, caller,
+         stubs_origin (object_at (function), function));
+}
+
+void
+count_libcall (const struct stub_slot *slot, uintptr_t caller)
+{
+  if (slot->is_chosen)
+    count (GMON_IFUNC_ARCS, slot->function, caller, slot->target);
+  else
+    count (GMON_LIBCALL_ARCS, slot->function, caller, 0);
+}

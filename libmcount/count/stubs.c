@@ -1,0 +1,133 @@
+#include "libmcount/count/stubs.h"
+
+#include "libmcount/base/bytes.h"
+#include "libmcount/base/lock.h"
+#include "libmcount/base/pages.h"
+#include "libmcount/base/startup.h"
+#include "libmcount/count/stub_code.h"
+
+#include <sys/mman.h>
+
+_Static_assert(offsetof (struct stub_slot, function) == SLOT_FUNCTION
+                   && offsetof (struct stub_slot, target) == SLOT_TARGET
+                   && offsetof (struct stub_slot, hook) == SLOT_HOOK,
+               "the stubs and hooks know struct stub_slot");
+
+static struct stub_area *areas;
+
+/* The sampler takes the stubs for part of the runtime.  */
+static bool
+announce (struct stub_area *area)
+{
+  uintptr_t start = (uintptr_t)area->code, end = (uintptr_t)area->slots;
+  struct object model = { .start = start,
+                          .end = end,
+                          .is_runtime = true,
+                          .stubs = area,
+                          .path = "",
+                          .facts = { .start = start, .end = end } };
+  return objects_add (&model);
+}
+
+static struct stub_area *
+new_area (size_t count)
+{
+  size_t code_size = round_up (count * STUB_SIZE, startup.page_size);
+  size_t capacity = code_size / STUB_SIZE;
+  size_t size = code_size + capacity * sizeof (struct stub_slot);
+  uint8_t *code = pages_map (size);
+  if (!code)
+    return NULL;
+  struct stub_slot *slots = (struct stub_slot *)(code + code_size);
+  for (size_t i = 0; i < capacity; i++)
+    arch_write_stub (code + i * STUB_SIZE, &slots[i]);
+
+  struct stub_area *area = NULL;
+  if (!SYSCALL (mprotect, code, code_size, PROT_READ | PROT_EXEC)
+      && (area = keep_bytes (sizeof *area)))
+    *area = (struct stub_area){ areas, NULL, code, slots, capacity, 0 };
+  if (area && announce (area))
+    return areas = area;
+  SYSCALL (munmap, code, size);
+  return NULL;
+}
+
+struct stub_area *
+stubs_reserve (struct object *library, size_t count)
+{
+  /* A library that is merely closed may still be called, as at exit.  */
+  struct stub_area *best = NULL;
+  for (struct stub_area *area = areas; area; area = area->next)
+    if ((area->library == library || area->library->state == OBJECT_GONE)
+        && area->capacity >= count
+        && (!best || area->capacity < best->capacity))
+      best = area;
+  if (!best && !(best = new_area (count)))
+    return NULL;
+  best->library = library;
+  best->used = 0;
+  return best;
+}
+
+static uintptr_t
+add_slot (struct stub_area *area, struct stub_slot slot)
+{
+  area->slots[area->used] = slot;
+  return (uintptr_t)area->code + area->used++ * STUB_SIZE;
+}
+
+uintptr_t
+stubs_add (struct stub_area *area, uintptr_t function, uintptr_t target)
+{
+  return add_slot (
+      area, (struct stub_slot){ function, target, hook_libcall, false });
+}
+
+uintptr_t
+stubs_add_resolver (struct stub_area *area, uintptr_t resolver)
+{
+  uintptr_t stub
+      = add_slot (area, (struct stub_slot){ resolver, 0, hook_libcall, true });
+  return add_slot (area,
+                   (struct stub_slot){ resolver, stub, hook_resolver, false });
+}
+
+uintptr_t
+stubs_origin (const struct object *object, uintptr_t address)
+{
+  if (!object || !object->stubs)
+    return address;
+  size_t offset = address - object->start;
+  const struct stub_slot *slot = &object->stubs->slots[offset / STUB_SIZE];
+  return (slot->is_chosen ? LOAD (slot->target) : slot->function)
+         + offset % STUB_SIZE;
+}
+
+/* Whether the program can come by the address of CODE under another name, and
+   find it equal to the IFUNC's.  */
+static bool
+has_own_symbol (const struct stub_area *area, uintptr_t code)
+{
+  const struct object *object = object_at (code);
+  if (object != area->library)
+    return object && !(object->facts.flags & GMON_OBJECT_VDSO);
+  for (size_t i = 0; i < area->used; i++)
+    if (area->slots[i].function == code)
+      return true;
+  return false;
+}
+
+uintptr_t
+stubs_resolve (uintptr_t first, uintptr_t second, struct stub_slot *slot)
+{
+  struct stub_slot *counting = slot - 1;
+  uintptr_t stub = slot->target;
+  uintptr_t code
+      = ((uintptr_t (*) (uintptr_t, uintptr_t))slot->function) (first, second);
+  if (!code
+      || (code != LOAD (counting->target)
+          && has_own_symbol (object_at (stub)->stubs, code)))
+    return code;
+  STORE (counting->target, code);
+  return stub;
+}

@@ -1,0 +1,7 @@
+runtime_sources += \
+  libmcount/objects/extents.c \
+  libmcount/objects/extents.h \
+  libmcount/objects/identity.c \
+  libmcount/objects/identity.h \
+  libmcount/objects/objects.c \
+  libmcount/objects/objects.h

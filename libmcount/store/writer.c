@@ -1,0 +1,159 @@
+#include "libmcount/store/writer.h"
+
+#include "libmcount/base/bytes.h"
+#include "libmcount/base/clock.h"
+#include "libmcount/base/lock.h"
+#include "libmcount/base/pages.h"
+#include "libmcount/store/store.h"
+
+enum
+{
+  FIRST_INDEX_SLOTS = 256,
+  FIRST_TABLE_SIZE = 256,
+  LARGEST_TABLE_SIZE = 16 << 10
+};
+
+typedef uint64_t __attribute__ ((may_alias)) word;
+
+struct table_index
+{
+  size_t mask;
+  struct index_slot
+  {
+    word *entry;
+    uint64_t tag;
+  } slots[];
+};
+
+static size_t
+index_size (size_t mask)
+{
+  return sizeof (struct table_index) + (mask + 1) * sizeof (struct index_slot);
+}
+
+static size_t
+hash (uint64_t tag, const word *key)
+{
+  const uint64_t mixer = UINT64_C (0x9e3779b97f4a7c15);
+  uint64_t mixed = (key[0] + tag) * mixer;
+  mixed = ((mixed ^ mixed >> 32) + key[1]) * mixer;
+  return mixed ^ mixed >> 32;
+}
+
+void *
+tables_find (const struct tables *tables, uint64_t tag, const void *model)
+{
+  const struct table_index *index = LOAD (tables->index);
+  const word *key = model;
+  if (!index)
+    return NULL;
+  size_t mask = LOAD (index->mask);
+  for (size_t at = hash (tag, key);; at++)
+    {
+      word *entry = LOAD (index->slots[at & mask].entry);
+      if (!entry
+          || (index->slots[at & mask].tag == tag && entry[0] == key[0]
+              && entry[1] == key[1]))
+        return entry;
+    }
+}
+
+static void
+index_insert (struct table_index *index, struct index_slot slot)
+{
+  size_t at = hash (slot.tag, slot.entry);
+  while (index->slots[at & index->mask].entry)
+    at++;
+  index->slots[at & index->mask] = slot;
+}
+
+/* An interrupted search may still be reading an old index, so it is emptied
+   and never unmapped.  */
+static void
+replace_index (struct tables *tables, struct table_index *index)
+{
+  struct table_index *old = tables->index;
+  STORE (tables->index, index);
+  if (old)
+    pages_clear (old, index_size (old->mask));
+}
+
+static bool
+make_room_in_index (struct tables *tables)
+{
+  const struct table_index *old = tables->index;
+  if (old && tables->entry_count < old->mask / 8 * 5)
+    return true;
+  size_t mask = old ? 2 * old->mask + 1 : FIRST_INDEX_SLOTS - 1;
+  struct table_index *index = pages_map (index_size (mask));
+  if (!index)
+    return false;
+  index->mask = mask;
+  for (size_t at = 0; old && at <= old->mask; at++)
+    if (old->slots[at].entry)
+      index_insert (index, old->slots[at]);
+  replace_index (tables, index);
+  return true;
+}
+
+static struct open_table *
+open_table_for (struct tables *tables, const struct entry_kind *kind)
+{
+  struct open_table *open = tables->open;
+  for (; open < tables->open + OPEN_TABLES && open->table; open++)
+    if (open->table->record.type == kind->type
+        && open->table->object == kind->object)
+      return open;
+  if (open == tables->open + OPEN_TABLES)
+    {
+      open = &tables->open[tables->next_to_close++ % OPEN_TABLES];
+      open->table = NULL;
+    }
+  return open;
+}
+
+/* Each table of a kind is twice as large as the one before.  */
+static word *
+next_entry (struct tables *tables, const struct entry_kind *kind)
+{
+  struct open_table *open = open_table_for (tables, kind);
+  size_t size = open->table ? open->table->record.size : 0;
+  if (!open->table || open->filled + kind->size > size)
+    {
+      struct gmon_table *table = store_add (
+          lesser (greater (2 * size, FIRST_TABLE_SIZE), LARGEST_TABLE_SIZE));
+      if (!table)
+        return NULL;
+      table->entry_size = kind->size;
+      table->object = kind->object;
+      store_publish (&table->record, kind->type);
+      *open = (struct open_table){ table, sizeof *table };
+    }
+  word *entry = (word *)((char *)open->table + open->filled);
+  open->filled += kind->size;
+  return entry;
+}
+
+void *
+tables_add (struct tables *tables, const struct entry_kind *kind,
+            const void *model)
+{
+  if (!store_has_room () || !make_room_in_index (tables))
+    return NULL;
+  word *entry = next_entry (tables, kind);
+  if (!entry)
+    return NULL;
+  for (size_t at = 1; at < kind->size / sizeof (word); at++)
+    entry[at] = ((const word *)model)[at];
+  STORE (entry[0], *(const word *)model);
+  index_insert (tables->index, (struct index_slot){ entry, kind->tag });
+  tables->entry_count++;
+  return entry;
+}
+
+void
+tables_reset (struct tables *tables)
+{
+  replace_index (tables, NULL);
+  memset (tables, 0, sizeof *tables);
+}

@@ -1,0 +1,91 @@
+#include "unwind/memory.h"
+
+#include "libmcount/base/kernel.h"
+
+#include <fcntl.h>
+#include <sys/uio.h>
+
+/* Slower than process_vm_readv, but no sandbox forbids it.  */
+static long
+copy_through_pipe (uint8_t *window, uintptr_t address)
+{
+  int ends[2] = { -1, -1 };
+  long size = SYSCALL (pipe2, ends, O_CLOEXEC | O_NONBLOCK);
+  if (size < 0)
+    return size;
+  size = SYSCALL (write, ends[1], address, WINDOW_SIZE);
+  if (size > 0)
+    size = SYSCALL (read, ends[0], window, size);
+  SYSCALL (close, ends[0]);
+  SYSCALL (close, ends[1]);
+  return size;
+}
+
+static bool
+fill_window (struct memory *memory, uintptr_t address)
+{
+  struct iovec to = { memory->window, WINDOW_SIZE };
+  struct iovec from = { (void *)address, WINDOW_SIZE };
+  /* The process's own ID names no memory once the main thread has ended.  */
+  long self = SYSCALL (gettid);
+  long size = SYSCALL (process_vm_readv, self, &to, 1, &from, 1);
+  if (size < 0 && size != -EFAULT)
+    size = copy_through_pipe (memory->window, address);
+  memory->window_address = size == WINDOW_SIZE ? address : 0;
+  return size == WINDOW_SIZE;
+}
+
+static bool
+probe (struct memory *memory, uintptr_t page)
+{
+  for (unsigned i = 0; i < PROBES_KEPT; i++)
+    if (memory->probed[i] == page)
+      return true;
+  if (!is_readable (page))
+    return false;
+  memory->probed[memory->probe_count++ % PROBES_KEPT] = page;
+  return true;
+}
+
+/* The bytes from ADDRESS to the next multiple of WINDOW_SIZE, or NULL.  */
+static const uint8_t *
+view (struct memory *memory, uintptr_t address)
+{
+  if (address < PROBE_SIZE)
+    return NULL;
+  if (!memory->window)
+    return probe (memory, address - address % PROBE_SIZE)
+               ? (const uint8_t *)address
+               : NULL;
+  uintptr_t start = address - address % WINDOW_SIZE;
+  if (start != memory->window_address && !fill_window (memory, start))
+    return NULL;
+  return memory->window + (address - start);
+}
+
+size_t
+memory_copy (struct memory *memory, uintptr_t address, void *buffer,
+             size_t size)
+{
+  uint8_t *to = buffer;
+  size_t done = 0;
+  const uint8_t *from;
+  while (done < size && (from = view (memory, address + done)))
+    do
+      to[done++] = *from++;
+    while (done < size && (address + done) % WINDOW_SIZE);
+  return done;
+}
+
+bool
+memory_equals (struct memory *memory, uintptr_t address, const uint8_t *bytes,
+               size_t size)
+{
+  for (size_t i = 0; i < size; i++)
+    {
+      const uint8_t *byte = view (memory, address + i);
+      if (!byte || *byte != bytes[i])
+        return false;
+    }
+  return true;
+}

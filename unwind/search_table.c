@@ -1,0 +1,107 @@
+#include "unwind/search_table.h"
+
+/* The readable segment around ADDRESS; it is empty if there is none.  */
+static struct eh_frame
+segment_around (uintptr_t address, uintptr_t bias,
+                const ElfW (Phdr) * segments, size_t count)
+{
+  for (const ElfW (Phdr) *it = segments; it < segments + count; it++)
+    {
+      uintptr_t start = bias + it->p_vaddr;
+      if (it->p_type == PT_LOAD && (it->p_flags & PF_R)
+          && address - start < it->p_filesz)
+        return (struct eh_frame){ .bytes = (const uint8_t *)start,
+                                  .size = it->p_filesz,
+                                  .address = start,
+                                  .address_size = sizeof start };
+    }
+  return (struct eh_frame){ 0 };
+}
+
+/* Read the head of .eh_frame_hdr, which lies in SEGMENT, and return the
+   address of .eh_frame.  Linkers write the index in one encoding only.  */
+static uintptr_t
+read_header (struct unwind_tables *tables, const struct eh_frame *segment)
+{
+  struct cursor in
+      = eh_frame_cursor (segment, tables->header - segment->address);
+  uint8_t version = cursor_u8 (&in);
+  uint8_t frames_encoding = cursor_u8 (&in);
+  uint8_t count_encoding = cursor_u8 (&in);
+  uint8_t index_encoding = cursor_u8 (&in);
+  uintptr_t frames = eh_frame_pointer (segment, &in, frames_encoding);
+  uint64_t count = eh_frame_pointer (segment, &in, count_encoding);
+  if (in.failed || version != 1 || index_encoding != (EH_FROM_DATA | EH_S32)
+      || count > cursor_left (&in) / sizeof *tables->index
+      || (uintptr_t)in.at % _Alignof(struct unwind_index_entry))
+    return 0;
+  tables->index = (const struct unwind_index_entry *)in.at;
+  tables->count = count;
+  return frames;
+}
+
+void
+unwind_tables_init (struct unwind_tables *tables, uintptr_t bias,
+                    const ElfW (Phdr) * segments, size_t count)
+{
+  *tables = (struct unwind_tables){ 0 };
+  for (const ElfW (Phdr) *it = segments; it < segments + count; it++)
+    if (it->p_type == PT_GNU_EH_FRAME)
+      {
+        tables->header = bias + it->p_vaddr;
+        struct eh_frame segment
+            = segment_around (tables->header, bias, segments, count);
+        tables->frames = segment_around (read_header (tables, &segment), bias,
+                                         segments, count);
+      }
+    else if (it->p_type == PT_LOAD && it->p_offset == 0 && (it->p_flags & PF_R)
+             && it->p_filesz >= sizeof (ElfW (Ehdr)))
+      {
+        const ElfW (Ehdr) *header = (const void *)(bias + it->p_vaddr);
+        tables->entry = header->e_entry ? bias + header->e_entry : 0;
+      }
+}
+
+/* Read the last FDE that starts at or before ADDRESS, or else the first.  */
+static bool
+find_nearest (const struct unwind_tables *tables, uintptr_t address,
+              struct eh_fde *fde)
+{
+  const struct unwind_index_entry *entry = tables->index;
+  intptr_t wanted = (intptr_t)(address - tables->header);
+  if (!tables->count)
+    return false;
+  for (size_t left = tables->count; left > 1; left -= left / 2)
+    if (entry[left / 2].start <= wanted)
+      entry += left / 2;
+  uint64_t offset = tables->header + entry->fde - tables->frames.address;
+  return eh_frame_fde_at (&tables->frames, offset, fde);
+}
+
+bool
+unwind_tables_find (const struct unwind_tables *tables, uintptr_t address,
+                    struct eh_fde *fde)
+{
+  return find_nearest (tables, address, fde) && address >= fde->start
+         && address < fde->end;
+}
+
+uintptr_t
+unwind_tables_gap (const struct unwind_tables *tables, uintptr_t address)
+{
+  struct eh_fde fde;
+  return find_nearest (tables, address, &fde) && fde.end <= address ? fde.end
+                                                                    : 0;
+}
+
+bool
+unwind_extent (const struct unwind_tables *tables, uintptr_t address,
+               uintptr_t *start, uintptr_t *end)
+{
+  struct eh_fde fde;
+  if (!unwind_tables_find (tables, address, &fde))
+    return false;
+  *start = fde.start;
+  *end = fde.end;
+  return true;
+}
