@@ -1,8 +1,13 @@
 """The `lab` fixture: a scratch folder in which to build and profile programs."""
 import pytest
 
-from support.lab import Lab
+from support.lab import Lab, programs_beside
 from support.made_up import made  # noqa: F401 (pytest finds fixtures here)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    Lab.programs = programs_beside(item.path)
 
 
 @pytest.fixture

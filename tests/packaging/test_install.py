@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.lab import BUILD, PROGRAMS, SOURCE, Lab, need, need_runtime
+from support.lab import BUILD, SHARED_PROGRAMS, SOURCE, Lab, need, need_runtime
 
 MAKE = f"make -s -j{len(os.sched_getaffinity(0))}"
 
@@ -49,7 +49,7 @@ def prefix(site):
 
 def profile_with(lab, command):
     """Record and report with COMMAND; return the module that it chose."""
-    lab.cc("-pg launch_greeter.c -o greeter")
+    lab.cc("-pg greeter.c -o greeter")
     lab.run([command, "run", "./greeter"], status=7)
     assert "greet" in lab.run([command, "-b", "greeter", "gmon.out"]).stdout
     return lab.run([command, "run", "printenv", "LD_AUDIT"]).stdout.strip()
@@ -104,7 +104,7 @@ def test_pkg_config_finds_the_header_and_the_module(lab, prefix):
     def ask(question):
         return lab.run(f"pkg-config {question} gprof-multi",
                        env={"PKG_CONFIG_PATH": prefix / "lib/pkgconfig"}).stdout.strip()
-    lab.run(f"gcc {ask('--cflags --libs')} -include gmon-multi.h '{PROGRAMS}/launch_greeter.c'")
+    lab.run(f"gcc {ask('--cflags --libs')} -include gmon-multi.h '{SHARED_PROGRAMS}/greeter.c'")
     assert ask("--variable=module") == f"{prefix}/lib/libgmonaudit.so"
     assert ask("--modversion") in lab.run([prefix / "bin/gprof-multi", "--version"]).stdout
 
@@ -117,7 +117,7 @@ def test_other_cpu_is_told_and_gets_the_reporter_alone(tmp_path, distribution):
     assert "only the reporter is built" in said
     lab.run(f"{MAKE} install", timeout=1200)
     assert not (lab / "usr/lib").exists()
-    lab.cc("-pg launch_greeter.c -o greeter")
+    lab.cc("-pg greeter.c -o greeter")
     lab.run("./greeter", status=7)
     assert "greet" in lab.run("usr/bin/gprof-multi -b greeter").stdout
     assert "x86-64 and aarch64" in lab.run("usr/bin/gprof-multi run true", status=1).stderr

@@ -14,14 +14,14 @@ from support.lab import REPORTER, need
 
 @pytest.fixture
 def traps(lab):
-    lab.cc("-O0 classic_traps.c -o app")
+    lab.cc("-O0 gprof_pitfalls.c -o app")
     return Classic(lab / "app", bin_size=1)
 
 
 @pytest.fixture
 def cycle(lab):
     """A profile of 1.3 seconds, in which the cycle's 10 calls of leaf stand against 30 others."""
-    lab.cc("classic_cycle.c -o app")
+    lab.cc("call_cycle.c -o app")
     out = Classic(lab / "app").sample("leaf", 100).sample("odd", 10).sample("even", 20)
     out.call("main", "odd", 2).call("odd", "even", 10).call("even", "odd", 8).call("even", "leaf", 10)
     out.call("main", "descend", 1).call("descend", "descend", 29).call("descend", "leaf", 30)
@@ -57,8 +57,8 @@ def test_hidden_statics_give_nothing_to_their_neighbours(lab, traps):
 
 
 def test_a_plt_stub_has_a_row_of_its_own(lab):
-    lab.library("libserve.so", "classic_library.c")
-    lab.cc("classic_client.c -lserve -o app")
+    lab.library("libserve.so", "serving_library.c")
+    lab.cc("two_call_sites.c -lserve -o app")
     stub = int(re.search(r"(\w+) <serve@plt>:", lab.run("objdump -d app").stdout)[1], 16)
     assert list(flat_rows(report(lab, Classic(lab / "app").sample(stub, 9)))) == ["serve@plt"]
 
@@ -79,7 +79,7 @@ def test_shares_of_bins_add_up_to_the_samples(lab, traps, bin_size):
 
 
 def test_granularity_is_not_rounded_down_and_an_idle_run_has_a_sensible_unit(lab):
-    lab.cc("-O0 -pg classic_traps.c -o app")
+    lab.cc("-O0 -pg gprof_pitfalls.c -o app")
     lab.run("./app")
     assert "covers 4 byte(s)" in lab.report("-b app")
     assert "ms/call" in report(lab, Classic(lab / "app").call("main", "before", 1))
@@ -96,7 +96,7 @@ def test_static_arcs_go_both_ways_and_are_real_calls(lab, traps):
                                                       "bl?")])
 def test_static_arcs_of_a_whole_libc_are_those_of_objdump(lab, compiler, objdump, call):
     need(compiler, objdump)
-    lab.cc("-static classic_cycle.c -o app", compiler)
+    lab.cc("-static call_cycle.c -o app", compiler)
     Classic(lab / "app").call("main", "odd", 1).save(lab / "gmon.out")
     data = lab.profile("-c app").data
     starts = [int(row["address"], 16) for row in data["functions"]]
@@ -193,7 +193,7 @@ def test_real_runs_are_read_without_a_word(lab, link):
     need(*["ld.lld"] * ("lld" in link))
     if link == "-mfentry" and platform.machine() != "x86_64":
         pytest.skip("only x86 has -mfentry")
-    lab.cc(f"-pg {link} classic_cycle.c -o app")
+    lab.cc(f"-pg {link} call_cycle.c -o app")
     lab.run("./app")
     done = lab.reporter("-b app")
     assert done.stderr == ""
@@ -206,7 +206,7 @@ def test_calls_into_a_library_built_with_pg_are_left_out_without_a_word(lab, lin
     (lab / "app.c").write_text("void serve (double), spare (void);\n"
                                "__attribute__ ((noinline)) void own (void) { spare (); }\n"
                                "int main (void) { serve (0); own (); own (); spare (); return 0; }\n")
-    lab.library("libserve.so", "-pg classic_library.c")
+    lab.library("libserve.so", "-pg serving_library.c")
     lab.cc(f"-pg -O0 {link} app.c -lserve -o app")
     lab.run("./app")
     assert lab.reporter("app").stderr == ""
@@ -214,9 +214,9 @@ def test_calls_into_a_library_built_with_pg_are_left_out_without_a_word(lab, lin
         "own": 2}
 
 
-@pytest.mark.parametrize("other", ["-pg -O0 classic_cycle.c", "-pg classic_traps.c", "classic_cycle.c"])
+@pytest.mark.parametrize("other", ["-pg -O0 call_cycle.c", "-pg gprof_pitfalls.c", "call_cycle.c"])
 def test_a_profile_of_another_build_is_refused(lab, other):
-    lab.cc("-pg classic_cycle.c -o app")
+    lab.cc("-pg call_cycle.c -o app")
     lab.run("./app")
     lab.cc(f"{other} -o other")
     done = lab.reporter("other gmon.out", status=1)
@@ -236,8 +236,8 @@ def test_another_build_is_refused_though_its_code_is_as_long(lab):
 
 
 def test_ld_profile_files_are_read(lab):
-    lab.library("libserve.so", "-Wl,-soname,libserve.so classic_library.c")
-    lab.cc("classic_client.c -lserve -Wl,-z,lazy -o app")
+    lab.library("libserve.so", "-Wl,-soname,libserve.so serving_library.c")
+    lab.cc("two_call_sites.c -lserve -Wl,-z,lazy -o app")
     lab.run("./app", env={"LD_PROFILE": "libserve.so", "LD_PROFILE_OUTPUT": lab.folder})
     done = lab.reporter("-b libserve.so libserve.so.profile")
     rows = flat_rows(done.stdout)
@@ -256,7 +256,7 @@ def test_ld_profile_files_are_read(lab):
 @pytest.mark.parametrize("target", ["i386", "powerpc", "powerpc64", "aarch64"])
 def test_every_layout_of_every_class_and_byte_order(lab, layout, target):
     need("clang", "ld.lld")
-    lab.cc("-nostdlib -static -fuse-ld=lld -Wl,-e,main classic_cycle.c -o app",
+    lab.cc("-nostdlib -static -fuse-ld=lld -Wl,-e,main call_cycle.c -o app",
            f"clang --target={target}-linux-gnu -w" + " -mabi=elfv2" * (target == "powerpc64"))
     Classic(lab / "app").sample("leaf", 30).call("main", "leaf", 70000).save(lab / "gmon.out", layout)
     assert flat_rows(lab.report("-b app")) == {"leaf": (100, 0.3, 70000)}

@@ -100,7 +100,7 @@ def test_random_call_graphs_print_the_same_bytes(lab, target, seed):
 @pytest.mark.parametrize("link", ["", "-fno-pie -no-pie", "-static"])
 def test_real_runs_print_the_same_bytes(lab, link):
     gprof = gprof_for(lab)
-    lab.cc(f"-pg {link} classic_cycle.c -o app")
+    lab.cc(f"-pg {link} call_cycle.c -o app")
     # gprof keeps or drops these by accident.
     lab.run("objcopy --wildcard --strip-symbol=*.constprop.* app")
     lab.run("./app")
@@ -140,7 +140,7 @@ def test_lines_of_a_local_cxx_function_bear_its_symbol(lab):
 def test_unused_sources_are_annotated_with_z(lab):
     gprof = gprof_for(lab)
     (lab / "spare.c").write_text("void spare (void) {}\n")
-    lab.cc("-pg classic_cycle.c spare.c -o app")
+    lab.cc("-pg call_cycle.c spare.c -o app")
     lab.run("./app")
     for options in "-A", "-A -z":
         ours, theirs = lab.report(f"--compat -b {options} app"), lab.run(f"{gprof} -b {options} app").stdout
@@ -151,7 +151,7 @@ def test_unused_sources_are_annotated_with_z(lab):
 @pytest.mark.parametrize("layout", ["0", "1", "bsd", "4.4bsd"])
 def test_every_layout_prints_the_same_bytes(lab, layout):
     gprof = gprof_for(lab)
-    lab.cc("classic_cycle.c -o app")
+    lab.cc("call_cycle.c -o app")
     out = Classic(lab / "app", 250).sample("odd", 7).sample("leaf", 30).call("main", "odd", 2).call("odd",
                                                                                                     "leaf", 9)
     out.blocks, out.unit = [(out.address("odd"), 5), (out.address("main"), 1)], b"page faults"
@@ -163,7 +163,7 @@ def test_every_layout_prints_the_same_bytes(lab, layout):
 @pytest.mark.parametrize("missing", ["bins", "arcs", "bins arcs"])
 def test_profiles_that_lack_a_kind_of_record_print_the_same_bytes(lab, missing):
     gprof = gprof_for(lab)
-    lab.cc("classic_cycle.c -o app")
+    lab.cc("call_cycle.c -o app")
     out = Classic(lab / "app").sample("odd", 7).call("main", "odd", 2)
     for kind in missing.split():
         setattr(out, kind, [])
@@ -174,7 +174,7 @@ def test_profiles_that_lack_a_kind_of_record_print_the_same_bytes(lab, missing):
 
 def test_an_external_symbol_table_and_a_sum_print_the_same_bytes(lab):
     gprof = gprof_for(lab)
-    lab.cc("-pg classic_cycle.c -o app")
+    lab.cc("-pg call_cycle.c -o app")
     lab.run("./app")
     (lab / "table").write_text(lab.run("nm app").stdout.replace("leaf", "renamed"))
     same_output(lab, gprof, "-z -S table app".split())
@@ -186,7 +186,7 @@ def test_an_external_symbol_table_and_a_sum_print_the_same_bytes(lab):
 
 def test_link_orders_hold_the_same_names(lab):
     gprof = gprof_for(lab)
-    lab.cc("-pg classic_cycle.c -o app")
+    lab.cc("-pg call_cycle.c -o app")
     lab.run("./app")
     (lab / "map").write_text("a.o:0000 T odd\nb.o:0000 T leaf\nc.o:0000 T idle\nd.o:0000 T main\n")
     for options in "-r", "-R map":

@@ -182,7 +182,7 @@ def test_several_old_files_are_merged(lab):
 
 
 def test_classic_profiles_compare(lab):
-    lab.cc("-pg exports_classic.c -o app")
+    lab.cc("-pg known_calls.c -o app")
     lab.run("./app")
     (lab / "gmon.out").rename(lab / "old.out")
     lab.run("./app")

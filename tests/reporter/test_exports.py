@@ -38,7 +38,7 @@ def objects(lab):
 def arguments(request, lab, objects):
     """What to give the reporter, for each kind of profile."""
     if request.param == "classic":
-        lab.cc("-pg exports_classic.c -o classic")
+        lab.cc("-pg known_calls.c -o classic")
         lab.run("./classic")
         return "classic gmon.out"
     chains = {"no samples": {chain: (0, calls) for chain, (_, calls) in CHAINS.items()}, "empty": {}}

@@ -7,14 +7,15 @@ from pytest import approx
 
 from support import gmon_writer
 from support.classic import flat_rows, graph_entries
-from support.lab import MODULE, PROGRAMS, need
+from support.lab import MODULE, need, programs_beside
 
+PROGRAMS = programs_beside(__file__)
 SERVE, INNER = "serve@libserve.so", "inner@libserve.so"
 
 
-def build(lab, source="classic_library.c"):
+def build(lab, source="serving_library.c"):
     lab.library("libserve.so", ["-pg", source])
-    lab.cc("-pg classic_cycle.c -o app")
+    lab.cc("-pg call_cycle.c -o app")
     out = gmon_writer.Writer()
     out.process()
     return out, out.object(lab / "app", executable=True), out.object(lab / "libserve.so")
@@ -43,8 +44,8 @@ def run(lab):
 def recorded(lab):
     if not MODULE.exists():
         pytest.skip("the runtime is not built")
-    lab.library("libserve.so", "-pg classic_library.c")
-    lab.cc("-pg classic_client.c -lserve -o app")
+    lab.library("libserve.so", "-pg serving_library.c")
+    lab.cc("-pg two_call_sites.c -lserve -o app")
     lab.record("./app")
 
 
@@ -82,8 +83,8 @@ def test_calls_that_were_not_counted_are_not_made_up(run):
 @pytest.mark.parametrize("option, names", [
     (f"-p{SERVE}", [SERVE]), ("-pserve", [SERVE]), ("-p@libserve.so", [INNER, SERVE]),
     ("-p@libs*", [INNER, SERVE]),
-    ("-pleaf@app", ["leaf"]), ("-pleaf@libserve.so", []), ("-pclassic_library.c", [INNER, SERVE]),
-    ("-pprograms/classic_library.c:inner", [INNER]), ("-pclassic_library.c:12", [SERVE]),
+    ("-pleaf@app", ["leaf"]), ("-pleaf@libserve.so", []), ("-pserving_library.c", [INNER, SERVE]),
+    ("-pprograms/serving_library.c:inner", [INNER]), ("-pserving_library.c:12", [SERVE]),
     ("-P@app", [INNER, SERVE]), ("-pleaf -podd", ["leaf", "odd"]), ("'-p \ufeffleaf\r'", ["leaf"])])
 def test_symspecs_choose_functions(run, option, names):
     assert list(flat_rows(run(option))) == names
@@ -126,7 +127,7 @@ def test_unused_functions_and_static_arcs(run):
 
 def test_a_static_arc_passes_through_the_plt(lab):
     out, _, library = build(lab)
-    lab.cc("classic_client.c -lserve -o client")
+    lab.cc("two_call_sites.c -lserve -o client")
     out.sample([out.object(lab / "client", executable=True)["main"]], 1)
     out.sample([library["inner"]], 1)
     out.save(lab / "gmon.out")
@@ -139,8 +140,8 @@ def test_no_static_hides_them_in_every_object(run):
 
 
 def test_names_can_carry_their_files(run):
-    assert f"{INNER} (classic_library.c:7)" in flat_rows(run("--inline-file-names"))
-    assert f"{INNER} ({PROGRAMS}/classic_library.c:7)" in flat_rows(run("--inline-file-names -L"))
+    assert f"{INNER} (serving_library.c:7)" in flat_rows(run("--inline-file-names"))
+    assert f"{INNER} ({PROGRAMS}/serving_library.c:7)" in flat_rows(run("--inline-file-names -L"))
 
 
 def test_the_bsd_layout_and_the_width_of_the_index(run):
@@ -151,7 +152,7 @@ def test_the_bsd_layout_and_the_width_of_the_index(run):
 
 
 def test_execution_counts_and_file_info(run):
-    assert re.search(rf"classic_library.c:13: \({SERVE}:0x\w+\) 5 executions", run("-C"))
+    assert re.search(rf"serving_library.c:13: \({SERVE}:0x\w+\) 5 executions", run("-C"))
     assert re.findall(r"\((\w+)\S+\) (\d+)", run("-Z@app")) == [("inner", "5"), ("serve", "5")]
     assert run("-i") == "File `gmon.out' (version 2) contains:\n\tprocess 100: ./app\n\t2000 samples\n"
 
@@ -161,7 +162,7 @@ def test_lines_divide_time_and_calls(lab, recorded):
     rows = flat_rows(text)
     assert sum(row[0] for name, row in rows.items() if name.startswith(f"{INNER} (spend.h:")) > 80
     assert sum(row[0] for row in rows.values()) == approx(100, abs=0.2)
-    callers = re.findall(r"(\d+) +main \(classic_client.c:(9|10) @", text)
+    callers = re.findall(r"(\d+) +main \(two_call_sites.c:(9|10) @", text)
     assert sum(int(calls) for calls, line in callers if line == "9") == 3 and ("1", "10") in callers
     assert re.search(r"\d\.\d+s -> +for \(int turn", lab.report("-A -l gmon.out"))
 
@@ -171,15 +172,15 @@ def test_annotated_source(lab, run):
     assert re.search(r"serve \(double seconds\)\n +5 -> \{",
                      text) and re.search(r"spare \(void\)\n +##### -> ", text)
     assert re.search(r"main \(void\)\n +\{", text) and text.count("*** File") == 2
-    assert run(f"-A{SERVE}").count(" -> ") == 1 and "classic_library.c" not in run("-J@libserve.so")
+    assert run(f"-A{SERVE}").count(" -> ") == 1 and "serving_library.c" not in run("-J@libserve.so")
     assert "5 -> " not in run(
         "-A -m 6") and "Top 1 Lines:\n\n     Line      Count\n\n       11        100\n\n" in run("-A -t 1")
-    assert run("-A -y") == "" and (lab / "classic_library.c-ann").read_text() in text
+    assert run("-A -y") == "" and (lab / "serving_library.c-ann").read_text() in text
 
 
 @pytest.mark.parametrize("start, end", [(b"", b"\n"), (b"\xef\xbb\xbf", b"\r\n"), (b"", b"\r")])
 def test_moved_sources_are_found_and_read_however_they_were_saved(lab, start, end):
-    source = (PROGRAMS / "classic_library.c").read_bytes()
+    source = (PROGRAMS / "serving_library.c").read_bytes()
     (lab / "моя библиотека.c").write_bytes(source)
     out, app, library = build(lab, "моя библиотека.c")
     out.calls(app["main"], library["serve"], 3)
@@ -226,7 +227,7 @@ def test_a_table_that_is_none_gets_its_name_and_the_cause(lab, run, text, cause)
 
 def test_cxx_names_are_demangled_and_can_be_symspecs(lab, run):
     (lab / "table").write_text(lab.run("nm app").stdout.replace(" leaf", " _ZN4tree4leafEi"))
-    for spec in "_ZN4tree4leafEi", "tree::leaf", "tree::leaf(int)", "classic_cycle.c:tree::leaf@app":
+    for spec in "_ZN4tree4leafEi", "tree::leaf", "tree::leaf(int)", "call_cycle.c:tree::leaf@app":
         assert list(flat_rows(run(f"-S table -p'{spec}'"))) == ["tree::leaf(int)"]
     assert "_ZN4tree4leafEi" in run("-S table --no-demangle") and "tree::" in run(
         "-S table --no-demangle --demangle")
@@ -266,7 +267,7 @@ def test_gprof2dot_reads_the_report(lab, run, options):
 
 
 def test_gprof2dot_reads_the_report_of_a_classic_file(lab):
-    lab.cc("-pg classic_cycle.c -o app")
+    lab.cc("-pg call_cycle.c -o app")
     lab.run("./app")
     assert {("main", "odd"), ("even", "odd"), ("descend", "leaf")} <= gprof2dot(lab, lab.report("app"))
 

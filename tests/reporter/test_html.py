@@ -438,7 +438,7 @@ def test_a_job_shows_the_spread_over_ranks_and_the_slowest(lab, show):
 
 
 def test_a_classic_profile_has_its_calls_and_says_what_is_estimated(lab, show):
-    lab.cc("-pg html_calls.c -o app")
+    lab.cc("-pg brief_calls.c -o app")
     lab.run("./app")
     page = show("app gmon.out")
     row, = [row for row in page.rows(FUNCTIONS) if row["Function"] == "step"]
@@ -449,7 +449,7 @@ def test_a_classic_profile_has_its_calls_and_says_what_is_estimated(lab, show):
 
 
 def test_the_figures_of_a_real_run_equal_those_of_the_json_report(lab, show):
-    lab.cc("-pg html_calls.c -o app")
+    lab.cc("-pg brief_calls.c -o app")
     lab.record("./app")
     shown = {row["Function"]: row for row in show().rows(FUNCTIONS)}
     profile = lab.profile()

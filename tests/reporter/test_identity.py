@@ -21,7 +21,7 @@ def digest(data):
 
 def record(lab, style):
     """Write a profile in which two processes spent time in libwork.so."""
-    lab.library("libwork.so", f"-Wl,--build-id={style} names_work.c")
+    lab.library("libwork.so", f"-Wl,--build-id={style} hidden_function.c")
     identity = {"digest": digest((lab / "libwork.so").read_bytes())} if style == "none" else {
         "build_id": bytes.fromhex(build_id(lab, "libwork.so"))[:64]}
     out = Writer()
@@ -34,7 +34,7 @@ def record(lab, style):
 
 def rebuild(lab, style):
     """The new file differs in one name, and not in size."""
-    lab.library("libwork.so", f"-Wl,--build-id={style} -DHIDDEN=an_impostor names_work.c")
+    lab.library("libwork.so", f"-Wl,--build-id={style} -DHIDDEN=an_impostor hidden_function.c")
 
 
 def report(lab, options=""):

@@ -6,17 +6,18 @@ import shutil
 
 import pytest
 
-from support.lab import PROGRAMS, need
+from support.lab import need, programs_beside
 from support.objects import (ask, ask_at, build_id, functions, nm, patch, section, split_debug, symbols,
                              system_library, without_library)
 
-SOURCES = "names_work.c names_cold.c names_classes.cc"
-STEP_DECLARATION = f"{PROGRAMS}/names_work.c:34"
-DECLARATIONS = {"hidden_step": STEP_DECLARATION, "first": f"{PROGRAMS}/names_work.c:28",
-                "check": f"{PROGRAMS}/names_cold.c:12",
-                "_ZN5model6solver4stepEi": f"{PROGRAMS}/names_classes.cc:30",
-                "_ZN5model6solverC1Ei": f"{PROGRAMS}/names_classes.cc:27",
-                "_ZN5model5twiceIiEET_S1_": f"{PROGRAMS}/names_classes.cc:16"}
+PROGRAMS = programs_beside(__file__)
+SOURCES = "hidden_function.c cold_parts.c class_methods.cc"
+STEP_DECLARATION = f"{PROGRAMS}/hidden_function.c:34"
+DECLARATIONS = {"hidden_step": STEP_DECLARATION, "first": f"{PROGRAMS}/hidden_function.c:28",
+                "check": f"{PROGRAMS}/cold_parts.c:12",
+                "_ZN5model6solver4stepEi": f"{PROGRAMS}/class_methods.cc:30",
+                "_ZN5model6solverC1Ei": f"{PROGRAMS}/class_methods.cc:27",
+                "_ZN5model5twiceIiEET_S1_": f"{PROGRAMS}/class_methods.cc:16"}
 BUILDS = [f"{compiler} -gdwarf-{version}" for compiler in ("gcc", "clang") for version in (2, 3, 4, 5)] + [
     "gcc -gdwarf-2 -gstrict-dwarf -ffunction-sections", "gcc -gdwarf-5 -gdwarf64", "gcc -flto",
     "gcc -fdebug-types-section", "clang -gdwarf-5 -ffunction-sections -fuse-ld=lld",
@@ -66,7 +67,7 @@ def test_lines_and_declarations_agree_with_addr2line_and_the_source(lab, command
 
 
 def test_an_inlined_cxx_function_has_its_mangled_name(lab):
-    build(lab, sources="names_classes.cc")
+    build(lab, sources="class_methods.cc")
     answers = ask_at(lab, "lib.so", every_address(lab, "lib.so"))
     assert "_ZN5model5touchEi" in {answer.inlined for answer in answers}
 
@@ -84,10 +85,10 @@ def test_the_whole_line_table_agrees_with_single_questions(lab):
 @pytest.mark.parametrize("command", ["gcc -gdwarf-4", "gcc -gdwarf-5", "clang -gdwarf-4", "clang -gdwarf-5"])
 def test_a_relative_source_path_gets_the_compilation_folder(lab, command):
     (lab / "sub dir").mkdir()
-    shutil.copy(PROGRAMS / "names_work.c", lab / "sub dir")
-    lab.library("lib.so", ["sub dir/names_work.c"], command)
+    shutil.copy(PROGRAMS / "hidden_function.c", lab / "sub dir")
+    lab.library("lib.so", ["sub dir/hidden_function.c"], command)
     [answer] = ask_at(lab, "lib.so", [symbols(lab, "lib.so")["hidden_step"].start])
-    assert answer.declaration == f"{lab.folder}/sub dir/names_work.c:34"
+    assert answer.declaration == f"{lab.folder}/sub dir/hidden_function.c:34"
 
 
 @pytest.mark.parametrize("command", ["gcc -gdwarf-4", "gcc -gdwarf-5", "clang -gdwarf-5 -fuse-ld=lld"])
@@ -95,7 +96,7 @@ def test_discarded_code_lends_its_lines_to_nothing(lab, command):
     (lab / "dead.c").write_text('__attribute__ ((visibility ("hidden")))\n'
                                 'void dead (void) { asm (".fill 99999"); }\n'
                                 "void alive (void) {}\n")
-    build(lab, f"{command} -ffunction-sections -Wl,--gc-sections", "names_work.c dead.c")
+    build(lab, f"{command} -ffunction-sections -Wl,--gc-sections", "hidden_function.c dead.c")
     known = symbols(lab, "lib.so")
     assert "dead" not in known
     step, startup = ask_at(lab, "lib.so", [known["hidden_step"].start, known["frame_dummy"].start])
@@ -105,7 +106,7 @@ def test_discarded_code_lends_its_lines_to_nothing(lab, command):
 @pytest.fixture
 def step(lab):
     """Build lib.so, and give the address of its static function."""
-    build(lab, sources="names_work.c")
+    build(lab, sources="hidden_function.c")
     return symbols(lab, "lib.so")["hidden_step"].start
 
 
@@ -140,10 +141,10 @@ def test_a_debug_file_is_found_by_build_id(lab, step):
 
 @pytest.mark.parametrize("style", ["sha1", "none"])
 def test_the_debug_file_of_another_build_is_not_used(lab, style):
-    build(lab, f"gcc -Wl,--build-id={style}", "names_work.c")
+    build(lab, f"gcc -Wl,--build-id={style}", "hidden_function.c")
     address = symbols(lab, "lib.so")["hidden_step"].start
     split_debug(lab, "lib.so", "work.debug")
-    lab.library("other.so", f"-Wl,--build-id={style} -DHIDDEN=impostor names_work.c")
+    lab.library("other.so", f"-Wl,--build-id={style} -DHIDDEN=impostor hidden_function.c")
     split_debug(lab, "other.so", "work.debug")
     assert described(lab, address, warning="work.debug is of another build") == ("", "")
 
@@ -189,10 +190,10 @@ def test_split_dwarf_says_what_whole_dwarf_says(lab, command):
         answers.append(ask_at(lab, "lib.so", every_address(lab, "lib.so")))
     assert answers[0] == answers[1]
 
-    lab.cc("-c -fPIC -gsplit-dwarf -DHIDDEN=impostor names_work.c -o names_work.c.o", command)
+    lab.cc("-c -fPIC -gsplit-dwarf -DHIDDEN=impostor hidden_function.c -o hidden_function.c.o", command)
     start = symbols(lab, "lib.so")["hidden_step"].start
-    [answer] = ask_at(lab, "lib.so", [start], warning="names_work.c.dwo")
-    assert answer.declaration == "" and "names_work.c:" in answer.line
+    [answer] = ask_at(lab, "lib.so", [start], warning="hidden_function.c.dwo")
+    assert answer.declaration == "" and "hidden_function.c:" in answer.line
 
 
 @pytest.mark.parametrize("method, library", [("zlib", "libz.so.1"), ("zstd", "libzstd.so.1")])

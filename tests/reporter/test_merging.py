@@ -53,7 +53,7 @@ def test_copies_in_one_process_stay_apart_by_as_much_path_as_needed(made, lab):
 
 def test_functions_of_one_name_get_labels_of_their_own(made, lab):
     lab.run("objcopy --redefine-sym parse=step app")
-    lab.cc("-O1 places_app.c -lwork -o other")
+    lab.cc("-O1 made_up_app.c -lwork -o other")
     app, _ = made.begin()
     steps = [int(address, 16) for address in re.findall(r"(\w+) T step\n", lab.run("nm app").stdout)]
     for place in app["main"], app["_ZN5model5solveEd"], *map(app.at, steps):
@@ -87,7 +87,7 @@ def test_a_moved_executable_serves_when_it_is_named(made, lab):
 
 def test_a_rebuilt_executable_is_a_warning_and_another_is_an_error(made, lab):
     run(made)
-    lab.cc("-O1 places_app.c -lwork -o other")
+    lab.cc("-O1 made_up_app.c -lwork -o other")
     assert "other: is the wrong executable for gmon.out" in lab.reporter("other gmon.out", status=1).stderr
     (lab / "other").rename(lab / "app")
     result = lab.reporter("--format=folded app gmon.out")

@@ -26,24 +26,24 @@ def drop_section_headers(path):
     (f"{AARCH64} -mbig-endian", "64\tbig")])
 def test_any_class_byte_order_and_cpu_is_read(lab, compiler, kind):
     need(compiler.split()[0], "ld.lld")
-    lab.library("lib.so", "-nostdlib -Wl,-soname,libwork.so.1 names_work.c", compiler)
+    lab.library("lib.so", "-nostdlib -Wl,-soname,libwork.so.1 hidden_function.c", compiler)
     assert ask(lab, ["facts", "lib.so"], []).stdout == f"{kind}\tlibwork.so.1\tplain\n"
     step = symbols(lab, "lib.so")["hidden_step"]
     start = step.start & ~1 if "thumb" in compiler else step.start
     for answer in ask_at(lab, "lib.so", [start, start + step.size - 1]):
         assert answer[:3] == (start, step.size, "hidden_step")
-        assert answer.declaration.endswith("names_work.c:34")
+        assert answer.declaration.endswith("hidden_function.c:34")
 
 
 @pytest.mark.parametrize("flags", ["-pg", "-finstrument-functions"])
 def test_an_object_that_imports_a_hook_is_instrumented(lab, flags):
-    lab.library("lib.so", f"{flags} names_work.c")
+    lab.library("lib.so", f"{flags} hidden_function.c")
     assert ask(lab, ["facts", "lib.so"], []).stdout.endswith("\tinstrumented\n")
 
 
 @pytest.mark.parametrize("hash_style, has_headers", [("gnu", True), ("gnu", False), ("sysv", False)])
 def test_a_stripped_function_has_its_own_start_and_no_name(lab, hash_style, has_headers):
-    lab.library("lib.so", f"-fno-toplevel-reorder -Wl,--hash-style={hash_style} names_work.c")
+    lab.library("lib.so", f"-fno-toplevel-reorder -Wl,--hash-style={hash_style} hidden_function.c")
     known = [symbols(lab, "lib.so")[name] for name in ("first", "hidden_step", "last")]
     lab.run("strip lib.so")
     if not has_headers:
@@ -54,7 +54,7 @@ def test_a_stripped_function_has_its_own_start_and_no_name(lab, hash_style, has_
 
 
 def test_stripped_code_without_unwind_data_is_in_no_function(lab):
-    lab.library("lib.so", "-fno-asynchronous-unwind-tables names_work.c names_sizeless.s")
+    lab.library("lib.so", "-fno-asynchronous-unwind-tables hidden_function.c sizeless_symbols.s")
     known = symbols(lab, "lib.so")
     lab.run("strip lib.so")
     answers = ask_at(lab, "lib.so", [known["hidden_step"].start + 1, known["no_type"].start + 1])
@@ -64,7 +64,7 @@ def test_stripped_code_without_unwind_data_is_in_no_function(lab):
 @pytest.mark.parametrize("compiler", ["gcc", AARCH64])
 def test_assembly_without_sizes_reaches_the_next_function(lab, compiler):
     need(compiler)
-    lab.library("lib.so", "-nostdlib names_sizeless.s", compiler)
+    lab.library("lib.so", "-nostdlib sizeless_symbols.s", compiler)
     start = symbols(lab, "lib.so")["no_size"].start
     assert [(name, at - start, size) for name, at, size in functions(lab, "lib.so")] == [
         ("no_size", 0, 16), ("no_type", 16, 16), ("unwound", 32, 16), ("sized", 64, 16)]
@@ -72,7 +72,7 @@ def test_assembly_without_sizes_reaches_the_next_function(lab, compiler):
 
 def test_mapping_symbols_name_nothing(lab):
     need(AARCH64)
-    lab.library("lib.so", "names_work.c", AARCH64)
+    lab.library("lib.so", "hidden_function.c", AARCH64)
     assert "$x" in lab.run("readelf -s lib.so").stdout
     assert not [name for name, _, _ in functions(lab, "lib.so") if name.startswith("$")]
 
@@ -82,7 +82,7 @@ def test_mapping_symbols_name_nothing(lab):
 def test_a_cold_part_belongs_to_the_right_function_of_its_name(lab, flags, strip):
     need("ld.lld")
     for entry in "abc":
-        lab.cc(f"-c -fPIC {flags} -DENTRY={entry} names_cold.c -o {entry}.o", "gcc")
+        lab.cc(f"-c -fPIC {flags} -DENTRY={entry} cold_parts.c -o {entry}.o", "gcc")
     lab.library("lib.so", f"{flags} a.o b.o c.o", "gcc")
     hot, cold = ([symbol for symbol in sorted(nm(lab, "lib.so")) if symbol.name == name]
                  for name in ("check", "check.cold"))
@@ -94,7 +94,7 @@ def test_a_cold_part_belongs_to_the_right_function_of_its_name(lab, flags, strip
 
 
 def test_other_clones_are_functions_of_their_own(lab):
-    lab.library("lib.so", "-DHIDDEN=step names_work.c")
+    lab.library("lib.so", "-DHIDDEN=step hidden_function.c")
     lab.run("objcopy --redefine-sym step=last.constprop.0 lib.so")
     assert {"last", "last.constprop.0"} <= {name for name, _, _ in functions(lab, "lib.so")}
 
@@ -120,7 +120,7 @@ def test_the_public_name_wins_in_libc(lab, debug_file_only):
     ("clang", "--target=aarch64-linux-gnu -fuse-ld=lld -mbranch-protection=standard")])
 def test_plt_stubs_are_named_after_their_targets(lab, compiler, flags):
     need(compiler, "ld.lld", "aarch64-linux-gnu-objdump")
-    lab.library("lib.so", f"-nostdlib {flags} names_plt.c", compiler)
+    lab.library("lib.so", f"-nostdlib {flags} plt_stubs.c", compiler)
     objdump = "aarch64-linux-gnu-objdump" if "aarch64" in compiler + flags else "objdump"
     code = lab.run([objdump, "--disassemble=call_all", "lib.so"]).stdout
     stubs = [int(address, 16) for address in re.findall(r"\t(?:call|bl)\s+(\w+) <", code)]
@@ -189,7 +189,7 @@ UNUSABLE = {
     "profile": (lambda lab, bad: bad.write_bytes(b"gmon\1\0\0\0"), "profile"),
     "script": (lambda lab, bad: bad.write_text("#!/bin/sh\n"), "script"),
     "text": (lambda lab, bad: bad.write_text("x"), "not an ELF file"),
-    "unlinked": (lambda lab, bad: lab.cc("-c names_work.c -o bad"), "object file"),
+    "unlinked": (lambda lab, bad: lab.cc("-c hidden_function.c -o bad"), "object file"),
     "core": (patched(0x10, "<H", 4), "core dump"),
     "cut in the header": (cut_off(30), "cut off"),
     "cut at the end": (cut_off(-1), "cut off"),
@@ -202,14 +202,14 @@ UNUSABLE = {
 @pytest.mark.parametrize("kind", UNUSABLE)
 def test_an_unusable_file_gets_its_name_and_the_cause(lab, kind):
     make, cause = UNUSABLE[kind]
-    lab.library("lib.so", "-nostdlib names_work.c")
+    lab.library("lib.so", "-nostdlib hidden_function.c")
     make(lab, lab / "bad")
     result = ask(lab, ["facts", "bad"], [], status=1, timeout=20)
     assert re.fullmatch(f"gprof-multi: bad: .*{cause}.*\n", result.stderr)
 
 
 def test_a_damaged_symbol_draws_one_warning_and_no_name(lab):
-    lab.library("lib.so", "names_work.c")
+    lab.library("lib.so", "hidden_function.c")
     step = symbols(lab, "lib.so")["hidden_step"]
     offset, size = section(lab, "lib.so", ".symtab")
     for entry in range(offset, offset + size, 24):
@@ -231,7 +231,7 @@ def test_symbols_that_all_share_a_huge_name_are_refused(lab):
 
 
 def test_random_damage_never_crashes(lab):
-    lab.library("lib.so", "-nostdlib -Wl,-z,noseparate-code names_work.c names_cold.c names_plt.c")
+    lab.library("lib.so", "-nostdlib -Wl,-z,noseparate-code hidden_function.c cold_parts.c plt_stubs.c")
     good, dice = (lab / "lib.so").read_bytes(), random.Random(1)
     addresses = [f"{symbol.start:x}" for symbol in nm(lab, "lib.so")]
     filled = [at for at, byte in enumerate(good) if byte]

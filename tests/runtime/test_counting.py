@@ -14,7 +14,7 @@ def build_loading(lab, hook="-pg", link="", compiler=CC, program_hook=None):
     for name in "liblinked.so", "one.so", "two.so":
         lab.library(name, f"{hook} -Wl,-soname,{name} -Wl,-Bsymbolic plugin.c", compiler)
     program_hook = hook if program_hook is None else program_hook
-    lab.cc(f"{program_hook} {link} loading.c -llinked -ldl -o app", compiler)
+    lab.cc(f"{program_hook} {link} load_and_unload.c -llinked -ldl -o app", compiler)
 
 
 def assert_library_counts(profile):
@@ -92,7 +92,7 @@ def test_the_module_named_twice_counts_once(lab):
 
 @pytest.fixture(params=HOOKS)
 def counting(lab, request):
-    lab.cc(f"{request.param} counting.c -o counting")
+    lab.cc(f"{request.param} easily_lost_calls.c -o counting")
     return lab
 
 
@@ -146,7 +146,7 @@ def test_a_nested_function_keeps_its_chain_and_its_caller(lab, hook):
 
 @native_only("takes too long")
 def test_twenty_thousand_threads_leave_a_small_file(lab):
-    lab.cc("-pg counting.c -o counting")
+    lab.cc("-pg easily_lost_calls.c -o counting")
     lab.record("./counting short_threads", timeout=600)
     lab.profile().assert_calls({("one_step", "step"): 20_000})
     assert (lab / "gmon.out").stat().st_size < 1 << 20
@@ -154,7 +154,7 @@ def test_twenty_thousand_threads_leave_a_small_file(lab):
 
 @native_only("takes too long")
 def test_one_counter_passes_32_bits(lab):
-    lab.cc("-pg counting.c -o counting")
+    lab.cc("-pg easily_lost_calls.c -o counting")
     lab.record("./counting past_32_bits", timeout=600)
     lab.profile().assert_calls({("steps", "step"): 2**32 + 5})
 

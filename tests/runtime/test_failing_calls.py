@@ -24,8 +24,8 @@ Call = collections.namedtuple("Call", "number site failed")
 def built(tmp_path_factory):
     need_runtime()
     lab = Lab(tmp_path_factory.mktemp("failing"))
-    lab.cc("failing_driver.c -o driver")
-    lab.cc("-pg failing_app.c -o app -ldl")
+    lab.cc("fail_system_call.c -o driver")
+    lab.cc("-pg many_runtime_paths.c -o app -ldl")
     # Without a build ID, the runtime reads the file.
     lab.library("libplugin.so", "-pg plugin.c -Wl,--build-id=none")
     return lab

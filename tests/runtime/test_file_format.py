@@ -24,8 +24,8 @@ def function_at(lab, objects, ref, address):
 
 
 def test_a_reader_that_follows_the_manual_gets_the_reporters_figures(lab):
-    lab.library("libwork.so", "-finstrument-functions -Wl,--build-id=none places_library.c")
-    lab.cc("-pg format_app.c -lwork -o app")
+    lab.library("libwork.so", "-finstrument-functions -Wl,--build-id=none made_up_library.c")
+    lab.cc("-pg every_record.c -lwork -o app")
     child = lab.launch(["./app", "two words"], env={"GMON_HZ": 200})
     lab.finish(child)
     [process], report = gmon_reader.read(lab / "gmon.out"), lab.profile()
@@ -79,7 +79,7 @@ def test_enter_hooks_count_each_call_in_the_source_once(lab, compiler, flags, li
 
 
 def test_a_file_that_grows_fast_gives_a_consistent_report_at_any_moment(lab):
-    lab.cc("-pg wander.c -o wander")
+    lab.cc("-pg ever_new_stacks.c -o wander")
     child = lab.launch("./wander", env={"GMON_HZ": 10000}, stdin=subprocess.PIPE)
     try:
         child.stdout.readline()

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from support.lab import CXX, MODULE, PROGRAMS, RUNNER, need
+from support.lab import CXX, MODULE, RUNNER, need, programs_beside
 from support.machine import TARGET, glibc_version, native_only, needs_plain_exec
 
+PROGRAMS = programs_beside(__file__)
 LIBRARY = ["libcalls_library.c", f"-Wl,--version-script={PROGRAMS / 'libcalls_library.map'}"]
 EVERY = {"GMON_LIBCALLS": "*"}
 ONE = {"GMON_LIBCALLS": "libcounted.so"}
@@ -190,7 +191,7 @@ def test_no_memory_is_writable_and_executable(lab):
 @needs_plain_exec
 def test_program_runs_on_where_executable_memory_is_refused(lab):
     build(lab)
-    lab.cc("libcalls_deny.c -o deny")
+    lab.cc("deny_executable_memory.c -o deny")
     expected = lab.run("./deny ./app calls", status=None)
     if expected.returncode:
         pytest.skip("the kernel lacks PR_SET_MDWE")
@@ -253,7 +254,7 @@ COMPILE = ["-O2", "-S", "-o", "-", PROGRAMS / "libcalls_thrower.cc"]
     ["ls", "-l", PROGRAMS], ["/usr/bin/python3", "-c", PYTHON], ["node", "-e", NODE],
     ["perl", "-MPOSIX", "-e", "eval { die 'x' }; print $@, floor(2.5), `echo child`"],
     ["bash", "-c", "trap 'echo trapped' USR1; kill -USR1 $$; echo $(echo a | tr a b)"],
-    ["git", "hash-object", PROGRAMS / "spend.h"], ["g++"] + COMPILE, ["clang++"] + COMPILE],
+    ["git", "hash-object", PROGRAMS / "plugin.h"], ["g++"] + COMPILE, ["clang++"] + COMPILE],
     ids=lambda command: Path(command[0]).name)
 def test_real_programs_behave_as_before(lab, command):
     need(command[0])

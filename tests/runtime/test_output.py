@@ -14,7 +14,7 @@ RANKS = {name: "" for name in ("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", 
 
 @pytest.fixture
 def tangle(lab):
-    lab.cc("-pg tangle.c -o tangle")
+    lab.cc("-pg ever_new_arcs.c -o tangle")
     lab.env |= RANKS
     return lab
 

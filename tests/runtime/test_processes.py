@@ -15,7 +15,7 @@ EXECS = ["execl", "execlp", "execle", "execv", "execvp", "execve", "execvpe", "f
 
 @pytest.fixture
 def lives(lab):
-    lab.cc("-pg lives.c -o lives")
+    lab.cc("-pg process_lifecycles.c -o lives")
     return lab
 
 
@@ -58,7 +58,7 @@ def test_a_failed_exec_goes_on_and_the_next_image_has_its_own_file(lives, how):
 def test_an_image_that_cannot_be_profiled_runs_undisturbed(lives, how, link):
     if link:
         need_static_linking(lives)
-    lives.cc(f"{link} lives.c -o plain")
+    lives.cc(f"{link} process_lifecycles.c -o plain")
     lives.record(f"./lives replace {how} ./plain", env={"GMON_HZ": 10000})
     assert lives.profiles() == ["gmon.out"]
     lives.profile().assert_calls({"in_parent": 2})
@@ -90,7 +90,7 @@ def test_any_ending_keeps_the_profile_and_the_status(lives, how, status):
 
 def test_an_exit_from_a_librarys_constructor_is_a_normal_end(lab):
     lab.library("libearly.so", "-pg early_exit.c")
-    lab.cc("lives.c -Wl,--no-as-needed -learly -o lives")
+    lab.cc("process_lifecycles.c -Wl,--no-as-needed -learly -o lives")
     lab.record("./lives child", status=5)
     lab.profile().assert_calls({"step": 3})
     assert ends(lab.profile()) == ["exited"]
@@ -100,7 +100,7 @@ def test_an_exit_from_a_librarys_constructor_is_a_normal_end(lab):
 @pytest.mark.parametrize("how", ["by_execv", "by_execve", "by_posix_spawn", "by_system"])
 def test_a_constructor_may_go_into_the_background_and_start_a_program(lab, how):
     lab.library("libearly.so", "-pg early_daemon.c")
-    lab.cc("-pg lives.c -Wl,--no-as-needed -learly -o lives")
+    lab.cc("-pg process_lifecycles.c -Wl,--no-as-needed -learly -o lives")
     lab.record(f"./lives {how}")
     lab.profile().assert_calls({"step": 3})
     merged = lab.profile(lab.profiles())
@@ -119,7 +119,7 @@ def assert_consistent(profile, slack):
 
 
 def test_a_kill_at_any_moment_leaves_a_consistent_profile(lab):
-    lab.cc("-pg tangle.c -o tangle")
+    lab.cc("-pg ever_new_arcs.c -o tangle")
     dice, steps = random.Random(4), 0
     for _ in range(200):
         child = lab.launch("./tangle", env={"GMON_HZ": 10000})
@@ -134,7 +134,7 @@ def test_a_kill_at_any_moment_leaves_a_consistent_profile(lab):
 
 
 def test_a_live_process_can_be_reported_and_is_not_overwritten(lab):
-    lab.cc("-pg tangle.c -o tangle")
+    lab.cc("-pg ever_new_arcs.c -o tangle")
     child = lab.launch("./tangle", env={"GMON_HZ": 10000})
     try:
         assert child.stdout.readline() == "ready\n"
@@ -150,7 +150,7 @@ def test_a_live_process_can_be_reported_and_is_not_overwritten(lab):
 
 
 def test_runs_that_start_together_keep_all_their_profiles(lab):
-    lab.cc("-pg tangle.c -o tangle")
+    lab.cc("-pg ever_new_arcs.c -o tangle")
     lab.record("./tangle 1")
     children = [lab.launch("./tangle", env={"GMON_HZ": 0}) for _ in range(6)]
     for child in children:

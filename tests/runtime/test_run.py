@@ -22,7 +22,7 @@ def runtime():
 
 @pytest.fixture
 def greeter(lab):
-    lab.cc("-pg launch_greeter.c -o greeter")
+    lab.cc("-pg greeter.c -o greeter")
     return lab / "greeter"
 
 
@@ -102,7 +102,7 @@ def test_wrong_usage_is_named_and_runs_nothing(lab, arguments, cause):
 
 
 def test_users_own_auditor_still_runs(lab, greeter):
-    lab.library("theirs.so", "launch_auditor.c")
+    lab.library("theirs.so", "users_auditor.c")
     done = lab.reporter("run ./greeter", status=7, env={"LD_AUDIT": lab / "theirs.so"})
     assert done.stdout.count("audited") == 2, "once in the launcher and once in the command"
     lab.profile().assert_calls({"greet": 3})
@@ -128,8 +128,8 @@ def test_users_tunables_are_kept_and_never_lowered(lab):
 
 
 def build_with_tls(lab, size):
-    lab.library("libblock.so", f"-pg -DBYTES={size} launch_tls_library.c")
-    lab.cc("launch_tls_main.c -lblock -o app")
+    lab.library("libblock.so", f"-pg -DBYTES={size} static_tls_library.c")
+    lab.cc("static_tls_main.c -lblock -o app")
 
 
 @pytest.mark.parametrize("size", [8192, 3 << 20])
@@ -154,14 +154,14 @@ def test_room_is_made_for_a_preloaded_jemalloc_behind_a_script(lab, greeter):
 
 
 def test_smallest_thread_stack_stays_usable(lab):
-    lab.cc("launch_small_stack.c -o app")
+    lab.cc("smallest_stack.c -o app")
     assert int(lab.report("run ./app")) >= int(lab.run("./app").stdout) - 3072
 
 
 @pytest.mark.parametrize("link", ["-static", "-static-pie"])
 def test_static_command_is_explained_and_still_run(lab, link):
-    lab.cc("-c -fPIE launch_greeter.c")
-    lab.run([CC, link, "launch_greeter.o", "-o", "app"])
+    lab.cc("-c -fPIE greeter.c")
+    lab.run([CC, link, "greeter.o", "-o", "app"])
     script(lab, "#! ./app argument\n")
     said = lab.reporter("run app", status=7, env={"PATH": f"/absent::{os.environ['PATH']}"}).stderr
     assert "app is statically linked, so it cannot be profiled" in said
@@ -182,7 +182,7 @@ def test_command_that_changes_identity_is_explained_and_still_run(lab, mode, cau
     if os.statvfs(lab.folder).f_flag & os.ST_NOSUID or re.search(
             r"NoNewPrivs:\s1", Path("/proc/self/status").read_text()):
         pytest.skip("set-uid bits have no effect here")
-    lab.cc("launch_greeter.c -o app")
+    lab.cc("greeter.c -o app")
     (lab / "app").chmod(mode)
     assert lab.reporter("run -o own ./app", status=7).stderr == "", "its owner gains nothing by it"
     os.chown(lab / "app", NOBODY, NOBODY)

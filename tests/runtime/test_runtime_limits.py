@@ -20,7 +20,7 @@ def exceed(lab):
     """Record a scene under the caps; give its standard error and its profile."""
     def record(*arguments, **settings):
         return lab.record(["./excess", *arguments], env=settings, preexec_fn=cap).stderr, lab.profile()
-    lab.cc("-pg excess.c -o excess")
+    lab.cc("-pg exceed_limits.c -o excess")
     return record
 
 

@@ -9,7 +9,7 @@ from support.machine import native_only, needs_plain_exec, refusing
 
 @pytest.fixture
 def timing(lab):
-    lab.cc("-pg timing.c -o timing")
+    lab.cc("-pg busy_and_waiting.c -o timing")
     return lab
 
 
@@ -111,7 +111,7 @@ def test_the_wall_clock_shows_more_threads_than_there_are_descriptors(timing):
 @native_only("/proc shows the emulator")
 @pytest.mark.parametrize("flags", ["-O0", "-O2", "-O2 -pg"])
 def test_the_wall_clock_shows_each_threads_waits_with_whole_stacks(lab, flags):
-    lab.cc(f"{flags} timing.c -o timing")
+    lab.cc(f"{flags} busy_and_waiting.c -o timing")
     elapsed = float(lab.record("./timing waiting", env={"GMON_CLOCK": "wall"}).stdout)
     profile = lab.profile()
     threads = {thread["name"]: thread["seconds"] for thread in profile.data["threads"]}

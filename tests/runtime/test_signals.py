@@ -24,13 +24,13 @@ def test_a_habit_works_as_it_does_unprofiled(lab, scene):
 
 
 def test_go_is_preempted_though_its_signal_has_merged_with_a_sample(lab):
-    lab.cc("like_go.c -o like_go")
+    lab.cc("lost_go_preemption.c -o like_go")
     lab.record("./like_go", timeout=30)
 
 
 @pytest.fixture
 def switching(lab):
-    lab.cc("-pg switching.c -o switching")
+    lab.cc("-pg switch_recording.c -o switching")
     return lab
 
 

@@ -11,7 +11,7 @@ def stress(lab):
     for name in "one.so", "two.so":
         lab.library(name, f"-pg -Wl,-soname,{name} -Wl,-Bsymbolic plugin.c")
     lab.library("libthrowing.so", "-pg throwing.cc", CXX)
-    lab.cc("-pg stress.c -lthrowing -ldl -o stress")
+    lab.cc("-pg everything_at_once.c -lthrowing -ldl -o stress")
     return lab
 
 

@@ -11,7 +11,7 @@ TOGGLE = {"GMON_SIGNAL": "USR2"}
 
 @pytest.fixture
 def waits(lab):
-    lab.cc(f"-DEMULATED={EMULATED:d} -fexceptions waits.c -ldl -o waits")
+    lab.cc(f"-DEMULATED={EMULATED:d} -fexceptions every_wait.c -ldl -o waits")
     return lab
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from support.classic import Classic
 
-SOURCE = Path(__file__).resolve().parents[1] / "programs" / "classic_cycle.c"
+SOURCE = Path(__file__).resolve().parent / "programs" / "call_cycle.c"
 
 
 def profiles(program):

@@ -20,7 +20,7 @@ import pytest
 from support.profile import Profile
 
 SOURCE = Path(__file__).resolve().parents[2]
-PROGRAMS = SOURCE / "tests" / "programs"
+SHARED_PROGRAMS = SOURCE / "tests" / "support" / "programs"
 BUILD = Path(os.environ.get("BUILD_DIR", SOURCE / "build")).resolve()
 MODULE = Path(os.environ.get("TEST_MODULE", BUILD / "libgmonaudit.so")).resolve()
 REPORTER = BUILD / "gprof-multi" / "gprof-multi"
@@ -28,9 +28,13 @@ CC = os.environ.get("TEST_CC", "gcc")
 CXX = os.environ.get("TEST_CXX", "g++")
 RUNNER = shlex.split(os.environ.get("TEST_RUNNER", ""))
 FLAGS = ["-O2", "-g", "-fno-optimize-sibling-calls", "-pthread", "-D_GNU_SOURCE",
-         f"-I{PROGRAMS}", f"-idirafter{SOURCE / 'gmon'}", "-L.", "-Wl,-rpath,$ORIGIN",
+         f"-I{SHARED_PROGRAMS}", f"-idirafter{SOURCE / 'gmon'}", "-L.", "-Wl,-rpath,$ORIGIN",
          *shlex.split(os.environ.get("TEST_FLAGS", ""))]
 UNDER_QEMU = bool(RUNNER) and "qemu" in RUNNER[0]
+
+
+def programs_beside(test_file):
+    return Path(test_file).resolve().parent / "programs"
 
 
 def words(command):
@@ -51,6 +55,9 @@ def need_runtime():
 
 class Lab:
     """Commands are strings, split as by a shell, or lists.  None goes through a shell."""
+
+    # The programs beside the test that is running.  conftest.py keeps this up to date.
+    programs = SHARED_PROGRAMS
 
     def __init__(self, folder):
         self.folder = folder
@@ -81,10 +88,14 @@ class Lab:
     def run(self, command, status=0, timeout=120, env=None, **options):
         return self.finish(self.start(command, env, **options), status, timeout)
 
+    def source(self, word):
+        """WORD, or the path of the test program that it names if the scratch folder has no such file."""
+        places = [] if (self / word).exists() else [self.programs, SHARED_PROGRAMS, SOURCE / "tests/programs"]
+        return next((str(place / word) for place in places if (place / word).is_file()), word)
+
     def cc(self, arguments, compiler=CC):
-        """Compile.  A source that is not in the scratch folder comes from tests/programs."""
-        found = [str(PROGRAMS / word) if (PROGRAMS / word).is_file() and not (self / word).exists() else word
-                 for word in words(arguments)]
+        """Compile.  Sources come from the scratch folder, from beside the test or from support/programs."""
+        found = [self.source(word) for word in words(arguments)]
         self.run(words(compiler) + FLAGS + found, timeout=600)
 
     def library(self, name, arguments, compiler=CC):

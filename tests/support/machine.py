@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support.lab import CC, FLAGS, PROGRAMS, RUNNER, words
+from support.lab import CC, FLAGS, RUNNER, SHARED_PROGRAMS, words
 
 TARGET = subprocess.run(words(CC) + ["-dumpmachine"], text=True, capture_output=True).stdout.strip()
 EMULATED = not TARGET.startswith(platform.machine())
@@ -31,13 +31,13 @@ def system_call_numbers():
 def refusing(lab, call, error):
     """Words that make a system call fail with ERROR, or kill if that is 0, in the command after them."""
     if not (lab / "refuse").exists():
-        lab.cc("refuse.c -o refuse")
+        lab.cc("refuse_system_call.c -o refuse")
     return ["./refuse", system_call_numbers()[call], error]
 
 
 def need_static_linking(lab):
     """The compiler's own static libraries may want a newer glibc than the one under test."""
-    command = words(CC) + FLAGS + ["-static", PROGRAMS / "glibc_version.c", "-o", "static"]
+    command = words(CC) + FLAGS + ["-static", SHARED_PROGRAMS / "glibc_version.c", "-o", "static"]
     if lab.run(command, status=None).returncode:
         pytest.skip("this compiler cannot link statically with this glibc")
 

@@ -34,8 +34,8 @@ class MadeUp(Writer):
 def built(folder):
     folder.mkdir()
     lab = Lab(folder)
-    lab.library("libwork.so", "-O0 places_library.c")
-    lab.cc("-O0 places_app.c -lwork -o app")
+    lab.library("libwork.so", "-O0 made_up_library.c")
+    lab.cc("-O0 made_up_app.c -lwork -o app")
     return folder
 
 

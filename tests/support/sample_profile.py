@@ -5,11 +5,11 @@ from pathlib import Path
 
 from support import gmon_writer as gmon
 
-PROGRAMS = Path(__file__).resolve().parents[1] / "programs"
+PROGRAMS = Path(__file__).resolve().parent / "programs"
 
 
 def add_process(out, library, **fields):
-    """LIBRARY, built from places_library.c, goes into the profile as an image."""
+    """LIBRARY, built from made_up_library.c, goes into the profile as an image."""
     out.process(command=["./app", "an argument"], **fields)
     app = out.object("app", executable=True, build_id=b"app")
     lib = out.object(library, libcalls=True)
@@ -31,7 +31,7 @@ def add_process(out, library, **fields):
 def write_seeds(folder):
     library = Path("places.so")
     subprocess.run(["gcc", "-shared", "-nostdlib", "-Wl,-z,noseparate-code,-z,norelro", "-o", library,
-                    PROGRAMS / "places_library.c"], check=True)
+                    PROGRAMS / "made_up_library.c"], check=True)
     for ranks in 1, 2:
         out = gmon.Writer()
         for rank in range(ranks):

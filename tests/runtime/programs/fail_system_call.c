@@ -1,4 +1,4 @@
-/* failing_driver MODULE NUMBER TURN ERROR COMMAND...: run COMMAND under the
+/* fail_system_call MODULE NUMBER TURN ERROR COMMAND...: run COMMAND under the
    audit module MODULE, whose own system call NUMBER fails with ERROR the
    TURNth time that any process makes it, or always if TURN is 0.  The file
    "calls" gets a line for each call of the module's: its number, its offset in
