@@ -4,7 +4,7 @@
    for terabytes, and the demangler cannot be told to stop.  Names that could
    grow so are demangled in a child process with a limit on its CPU time.  */
 
-#include "gprof-multi/object/object.h"
+#include "gprof-multi/object/demangle.h"
 
 #include "gprof-multi/support/memory.h"
 #include "gprof-multi/support/prefix.h"

@@ -4,8 +4,8 @@
 #ifndef GPROF_MULTI_DWARF_LINES_H
 #define GPROF_MULTI_DWARF_LINES_H
 
+#include "gprof-multi/object/code.h"
 #include "gprof-multi/object/dwarf.h"
-#include "gprof-multi/object/object.h"
 #include "gprof-multi/object/spans.h"
 
 struct line_table;

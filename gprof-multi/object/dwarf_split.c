@@ -1,5 +1,6 @@
 #include "gprof-multi/object/dwarf_split.h"
 
+#include "gprof-multi/object/elf_open.h"
 #include "gprof-multi/object/search.h"
 
 #include <stdlib.h>

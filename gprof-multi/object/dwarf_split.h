@@ -4,8 +4,8 @@
 #ifndef GPROF_MULTI_DWARF_SPLIT_H
 #define GPROF_MULTI_DWARF_SPLIT_H
 
+#include "gprof-multi/object/code.h"
 #include "gprof-multi/object/dwarf.h"
-#include "gprof-multi/object/object.h"
 
 /* The unit that SKELETON stands for.  NULL if it is no skeleton, or after a
    warning.  */

@@ -1,89 +1,17 @@
 #include "gprof-multi/object/elf_file.h"
 
-#include "gprof-multi/object/elf_headers.h"
-
-#include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-static const char *
-map_descriptor (struct elf_file *file, int descriptor, uint64_t size)
-{
-  if (size != (size_t)size)
-    return strerror (EFBIG);
-  void *bytes = mmap (NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  if (bytes == MAP_FAILED)
-    return strerror (errno);
-  file->bytes = bytes;
-  file->size = size;
-  file->is_mapped = true;
-  return NULL;
-}
-
-/* Look before opening: to open a FIFO or a device can block or have
-   effects.  */
-static const char *
-map_file (struct elf_file *file)
-{
-  struct stat status;
-  if (stat (file->path, &status) != 0)
-    return strerror (errno);
-  if (S_ISDIR (status.st_mode))
-    return "it is a folder (a directory), not an ELF file";
-  if (!S_ISREG (status.st_mode))
-    return "it is a pipe, a socket or a device, not an ELF file";
-  if (!status.st_size)
-    return "the file is empty";
-  int descriptor = open (file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0)
-    return strerror (errno);
-  const char *problem
-      = fstat (descriptor, &status) != 0
-            ? strerror (errno)
-            : map_descriptor (file, descriptor, status.st_size);
-  close (descriptor);
-  return problem;
-}
-
-static struct elf_file *
-new_file (const char *path)
+struct elf_file *
+elf_new (const char *path)
 {
   struct elf_file *file = xcalloc (1, sizeof *file);
   file->path = xstrdup (path);
   return file;
-}
-
-struct elf_file *
-elf_open (const char *path, const char **problem)
-{
-  struct elf_file *file = new_file (path);
-  *problem = map_file (file);
-  if (!*problem && file->bytes)
-    *problem = elf_read_headers (file);
-  if (!*problem)
-    return file;
-  elf_close (file);
-  return NULL;
-}
-
-struct elf_file *
-elf_from_image (const char *name, const void *bytes, size_t size)
-{
-  if (!size)
-    return NULL;
-  struct elf_file *file = new_file (name);
-  file->bytes = memcpy (xcalloc (size, 1), bytes, size);
-  file->size = size;
-  if (!elf_read_headers (file))
-    return file;
-  elf_close (file);
-  return NULL;
 }
 
 void

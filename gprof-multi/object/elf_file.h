@@ -52,14 +52,8 @@ struct elf_file
   size_t build_id_size;
 };
 
-/* Map PATH.  On failure, return NULL and set *PROBLEM to words that can
-   follow the path and a colon.  */
-struct elf_file *elf_open (const char *path, const char **problem);
-
-/* Read a copy of BYTES, which may end before the section headers.  */
-struct elf_file *elf_from_image (const char *name, const void *bytes,
-                                 size_t size);
-
+/* A file without bytes, sections or segments.  */
+struct elf_file *elf_new (const char *path);
 void elf_close (struct elf_file *file);
 
 /* Say that part of FILE is unusable, unless that has been said.  */

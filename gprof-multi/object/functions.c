@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Each stub gets a copy of its target's name, which any number may share.  */
 enum
@@ -209,12 +210,6 @@ add_function (struct builder *builder, const struct claim *claim,
     };
 }
 
-static uint64_t
-larger (uint64_t a, uint64_t b)
-{
-  return a > b ? a : b;
-}
-
 /* Make at most one function of the COUNT CLAIMS on one address.  */
 static void
 settle_claims (struct builder *builder, const struct claim *claims,
@@ -230,7 +225,7 @@ settle_claims (struct builder *builder, const struct claim *claims,
       uint64_t *size = claim->evidence == UNWIND_RANGE ? &unwound
                        : claim->is_guess               ? &guessed
                                                        : &stated;
-      *size = larger (*size, claim->size);
+      *size = MAX (*size, claim->size);
       if (claim != best && is_better_name (claim, best))
         best = claim;
     }
@@ -248,8 +243,8 @@ settle_claims (struct builder *builder, const struct claim *claims,
         guessed = builder->unwound_end - start;
       add_function (builder, best, guessed, true);
     }
-  builder->sized_end = larger (builder->sized_end, start + stated);
-  builder->unwound_end = larger (builder->unwound_end, start + unwound);
+  builder->sized_end = MAX (builder->sized_end, start + stated);
+  builder->unwound_end = MAX (builder->unwound_end, start + unwound);
 }
 
 static void
@@ -361,9 +356,7 @@ function_table_find (const struct function_table *table, uint64_t address)
 void
 function_table_free (struct function_table *table)
 {
-  for (size_t i = 0; i < table->made_names.count; i++)
-    free (table->made_names.items[i]);
-  free (table->made_names.items);
+  string_list_free (&table->made_names);
   free (table->functions.items);
   free (table->spans.items);
 }

@@ -4,16 +4,16 @@
 #ifndef GPROF_MULTI_FUNCTIONS_H
 #define GPROF_MULTI_FUNCTIONS_H
 
+#include "gprof-multi/object/code.h"
 #include "gprof-multi/object/elf_file.h"
 #include "gprof-multi/object/nm_table.h"
-#include "gprof-multi/object/object.h"
 #include "gprof-multi/object/spans.h"
 
 struct function_table
 {
   VECTOR (struct code_function) functions; /* By address.  */
   span_list spans;                         /* To indices of FUNCTIONS.  */
-  VECTOR (char *) made_names;
+  string_list made_names;
 };
 
 /* Fill the zeroed TABLE.  DEBUG is FILE's debug file, or NULL.  LISTED,

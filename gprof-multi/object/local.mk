@@ -1,11 +1,13 @@
 libreporter_a_SOURCES += \
   gprof-multi/object/calls.c \
   gprof-multi/object/calls.h \
+  gprof-multi/object/code.h \
   gprof-multi/object/cold.c \
   gprof-multi/object/cold.h \
   gprof-multi/object/compression.c \
   gprof-multi/object/compression.h \
   gprof-multi/object/demangle.c \
+  gprof-multi/object/demangle.h \
   gprof-multi/object/dwarf.c \
   gprof-multi/object/dwarf.h \
   gprof-multi/object/dwarf_form.c \
@@ -20,10 +22,12 @@ libreporter_a_SOURCES += \
   gprof-multi/object/dynamic.h \
   gprof-multi/object/elf_file.c \
   gprof-multi/object/elf_file.h \
-  gprof-multi/object/elf_headers.c \
-  gprof-multi/object/elf_headers.h \
+  gprof-multi/object/elf_open.c \
+  gprof-multi/object/elf_open.h \
   gprof-multi/object/functions.c \
   gprof-multi/object/functions.h \
+  gprof-multi/object/listed.c \
+  gprof-multi/object/listed.h \
   gprof-multi/object/nm_table.c \
   gprof-multi/object/nm_table.h \
   gprof-multi/object/object.c \

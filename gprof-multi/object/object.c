@@ -1,7 +1,9 @@
 #include "gprof-multi/object/object.h"
 
 #include "gprof-multi/object/dynamic.h"
+#include "gprof-multi/object/elf_open.h"
 #include "gprof-multi/object/functions.h"
+#include "gprof-multi/object/listed.h"
 #include "gprof-multi/object/search.h"
 #include "gprof-multi/object/source.h"
 #include "gprof-multi/object/symbols.h"
@@ -14,9 +16,10 @@ struct object
 {
   struct elf_file *file;
   char *run_path;
-  VECTOR (char *) folders;
+  string_list folders;
   struct object_facts facts;
-  const struct nm_table *listed;
+  struct function_list list;
+  const struct nm_table *nm_table;
   bool sought_debug_file;
   struct elf_file *debug_file;
   struct elf_file *shared_debug_file;
@@ -116,6 +119,19 @@ object_from_image (const char *name, const void *bytes, size_t size,
   return new_object (elf_from_image (name, bytes, size), name, search);
 }
 
+struct object *
+object_from_list (const char *name)
+{
+  return new_object (elf_new (name), name, NULL);
+}
+
+void
+object_add_listed (struct object *object,
+                   const struct listed_function *function)
+{
+  function_list_add (&object->list, function);
+}
+
 void
 object_close (struct object *object)
 {
@@ -128,9 +144,8 @@ object_close (struct object *object)
   elf_close (object->shared_debug_file);
   elf_close (object->debug_file);
   elf_close (object->file);
-  for (size_t i = 0; i < object->folders.count; i++)
-    free (object->folders.items[i]);
-  free (object->folders.items);
+  function_list_free (&object->list);
+  string_list_free (&object->folders);
   free (object->raw_symbols);
   free (object->run_path);
   free (object);
@@ -173,7 +188,7 @@ functions_of (struct object *object)
     {
       object->functions = xcalloc (1, sizeof *object->functions);
       function_table_read (object->functions, object->file,
-                           debug_file_of (object), object->listed);
+                           debug_file_of (object), object->nm_table);
     }
   return object->functions;
 }
@@ -181,18 +196,24 @@ functions_of (struct object *object)
 void
 object_use_symbols (struct object *object, const struct nm_table *table)
 {
-  object->listed = table->symbols.count ? table : NULL;
+  object->nm_table = table->symbols.count ? table : NULL;
 }
 
 bool
 object_function_at (struct object *object, uint64_t address,
                     struct code_function *function)
 {
+  const struct listed_function *listed
+      = function_list_find (&object->list, address);
   const struct code_function *found
       = function_table_find (functions_of (object), address);
-  if (found)
+  if (listed)
+    *function = (struct code_function){ .start = listed->start,
+                                        .size = listed->size,
+                                        .name = listed->name };
+  else if (found)
     *function = *found;
-  return found;
+  return listed || found;
 }
 
 const struct code_function *
@@ -257,14 +278,25 @@ bool
 object_line_at (struct object *object, uint64_t address,
                 struct source_place *place)
 {
-  return source_line_at (source_of (object), address, place);
+  const struct listed_function *listed
+      = function_list_find (&object->list, address);
+  if (!listed)
+    return source_line_at (source_of (object), address, place);
+  *place = (struct source_place){ listed->declared.file,
+                                  address - listed->start };
+  return listed->by_line && place->file && place->line;
 }
 
 bool
 object_declaration (struct object *object, uint64_t start,
                     struct source_place *place)
 {
-  return source_declaration (source_of (object), start, place);
+  const struct listed_function *listed
+      = function_list_find (&object->list, start);
+  if (!listed)
+    return source_declaration (source_of (object), start, place);
+  *place = listed->declared;
+  return place->file;
 }
 
 const char *

@@ -1,32 +1,16 @@
-/* What an ELF file says about its code: functions, source lines, bytes.
-   Files are only read, never loaded, and may be of any class, byte order or
-   CPU.  All addresses are link-time ones.  Strings live as long as the
-   object.  Symbols and DWARF are read when first asked for.  */
+/* What is known about an object's code: functions, source lines, bytes.  It
+   comes from an ELF file or from a list.  Files are only read, never loaded,
+   and may be of any class, byte order or CPU.  All addresses are link-time
+   ones.  Strings live as long as the object.  Symbols and DWARF are read when
+   first asked for.  */
 
 #ifndef GPROF_MULTI_OBJECT_H
 #define GPROF_MULTI_OBJECT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "gprof-multi/object/code.h"
+#include "gprof-multi/object/demangle.h"
 
 struct object;
-
-/* Which build of a file a run used.  */
-struct object_identity
-{
-  const uint8_t *build_id;
-  size_t build_id_size;
-  bool has_digest;
-  uint64_t digest;
-};
-
-/* Folders from --object-path.  */
-struct search_path
-{
-  const char *const *folders;
-  size_t count;
-};
 
 /* Open PATH, whatever its build.  On failure, print why and return NULL.  */
 struct object *object_open (const char *path,
@@ -42,6 +26,12 @@ struct object *object_find (const char *path,
 struct object *object_from_image (const char *name, const void *bytes,
                                   size_t size,
                                   const struct search_path *search);
+
+/* An object without a file, such as [jit].  Its functions are added one by
+   one, at any time; their strings are copied.  */
+struct object *object_from_list (const char *name);
+void object_add_listed (struct object *object,
+                        const struct listed_function *function);
 
 void object_close (struct object *object);
 
@@ -65,15 +55,6 @@ struct object_facts
 
 const struct object_facts *object_facts (struct object *object);
 
-struct code_function
-{
-  uint64_t start; /* Of the function, also for an address in its cold part.  */
-  uint64_t size;
-  const char *name; /* Mangled, without version; NULL if it has none.  */
-  bool is_local;
-  bool is_plt; /* NAME is then "TARGET@plt".  */
-};
-
 /* The function that holds ADDRESS, by symbol sizes and unwind ranges; never
    a neighbour.  False if nothing is known to cover it.  */
 bool object_function_at (struct object *object, uint64_t address,
@@ -88,30 +69,12 @@ void object_use_symbols (struct object *object, const struct nm_table *table);
 const struct code_function *object_functions (struct object *object,
                                               size_t *count);
 
-/* An entry of .symtab as it stands, for those who have their own rules.  */
-struct raw_symbol
-{
-  const char *name;
-  uint64_t address;
-  uint64_t size;
-  uint8_t binding; /* STB_*.  */
-  uint8_t type;    /* STT_*.  */
-  bool is_defined;
-  bool in_code; /* Its section is executable.  */
-};
-
 const struct raw_symbol *object_raw_symbols (struct object *object,
                                              size_t *count);
 
 /* The file's bytes from ADDRESS to the end of its section, or NULL.  */
 const uint8_t *object_bytes_at (struct object *object, uint64_t address,
                                 size_t *size);
-
-struct source_place
-{
-  const char *file; /* With the compilation folder.  */
-  uint32_t line;
-};
 
 /* Repeat a fault of binutils 2.40, which starts each sequence of a DWARF 5
    line table in file 0 where the standard says 1.  This comes before any
@@ -135,24 +98,7 @@ const char *object_source_name_at (struct object *object, uint64_t address);
 /* The first address above ADDRESS at which those two answers may change.  */
 uint64_t object_next_name (struct object *object, uint64_t address);
 
-/* Code from START up to END belongs to PLACE.  */
-struct line_range
-{
-  uint64_t start;
-  uint64_t end;
-  struct source_place place;
-};
-
 /* All of the line table, by address.  */
 const struct line_range *object_lines (struct object *object, size_t *count);
-
-/* Turns C++ names into what c++filt prints.  */
-struct demangler;
-
-struct demangler *demangler_new (void);
-void demangler_free (struct demangler *demangler);
-
-/* A new string, or NULL if NAME is not mangled or cannot be demangled.  */
-char *demangle (struct demangler *demangler, const char *name);
 
 #endif

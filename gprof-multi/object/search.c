@@ -3,6 +3,7 @@
 #include "gmon/digest.h"
 #include "gmon/format.h"
 #include "gprof-multi/object/compression.h"
+#include "gprof-multi/object/elf_open.h"
 
 #include <dirent.h>
 #include <errno.h>

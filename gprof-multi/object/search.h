@@ -5,8 +5,8 @@
 #ifndef GPROF_MULTI_SEARCH_H
 #define GPROF_MULTI_SEARCH_H
 
+#include "gprof-multi/object/code.h"
 #include "gprof-multi/object/elf_file.h"
-#include "gprof-multi/object/object.h"
 
 bool has_identity (const struct elf_file *file,
                    const struct object_identity *identity);

@@ -247,8 +247,8 @@ collect_lines (struct source_index *index, const struct span *part)
     {
       const struct span *row = &rows->items[i];
       struct line_range line = {
-        .start = row->start > part->start ? row->start : part->start,
-        .end = row->end < part->end ? row->end : part->end,
+        .start = MAX (row->start, part->start),
+        .end = MIN (row->end, part->end),
       };
       if (line.start < line.end && line_table_place (table, row, &line.place))
         *VECTOR_ADD (&index->lines) = line;

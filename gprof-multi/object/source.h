@@ -5,8 +5,8 @@
 #ifndef GPROF_MULTI_SOURCE_H
 #define GPROF_MULTI_SOURCE_H
 
+#include "gprof-multi/object/code.h"
 #include "gprof-multi/object/elf_file.h"
-#include "gprof-multi/object/object.h"
 
 struct source_index;
 

@@ -3,8 +3,8 @@
 #ifndef GPROF_MULTI_SYMBOLS_H
 #define GPROF_MULTI_SYMBOLS_H
 
+#include "gprof-multi/object/code.h"
 #include "gprof-multi/object/elf_file.h"
-#include "gprof-multi/object/object.h"
 
 struct symbol_table
 {

@@ -1,6 +1,7 @@
 /* DWARF, plain or compressed.  The input is an ELF file, which serves as its
    own dwz file too.  */
 
+#include "gprof-multi/object/elf_open.h"
 #include "gprof-multi/object/source.h"
 
 #include <assert.h>

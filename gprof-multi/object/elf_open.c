@@ -1,8 +1,13 @@
-#include "gprof-multi/object/elf_headers.h"
+#include "gprof-multi/object/elf_open.h"
 
 #include "gprof-multi/object/dynamic.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define CUT_OFF "the ELF file is cut off or damaged; copy or build it again"
 #define DAMAGED "its ELF headers are damaged; copy or build it again"
@@ -263,8 +268,9 @@ read_without_sections (struct elf_file *file)
   return NULL;
 }
 
-const char *
-elf_read_headers (struct elf_file *file)
+/* Fill in FILE from its bytes.  Return NULL, or why it is unusable.  */
+static const char *
+read_headers (struct elf_file *file)
 {
   struct file_header header;
   const char *problem = read_identification (file);
@@ -280,4 +286,70 @@ elf_read_headers (struct elf_file *file)
   if (!problem)
     find_build_id (file);
   return problem;
+}
+
+static const char *
+map_descriptor (struct elf_file *file, int descriptor, uint64_t size)
+{
+  if (size != (size_t)size)
+    return strerror (EFBIG);
+  void *bytes = mmap (NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  if (bytes == MAP_FAILED)
+    return strerror (errno);
+  file->bytes = bytes;
+  file->size = size;
+  file->is_mapped = true;
+  return NULL;
+}
+
+/* Look before opening: to open a FIFO or a device can block or have
+   effects.  */
+static const char *
+map_file (struct elf_file *file)
+{
+  struct stat status;
+  if (stat (file->path, &status) != 0)
+    return strerror (errno);
+  if (S_ISDIR (status.st_mode))
+    return "it is a folder (a directory), not an ELF file";
+  if (!S_ISREG (status.st_mode))
+    return "it is a pipe, a socket or a device, not an ELF file";
+  if (!status.st_size)
+    return "the file is empty";
+  int descriptor = open (file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0)
+    return strerror (errno);
+  const char *problem
+      = fstat (descriptor, &status) != 0
+            ? strerror (errno)
+            : map_descriptor (file, descriptor, status.st_size);
+  close (descriptor);
+  return problem;
+}
+
+struct elf_file *
+elf_open (const char *path, const char **problem)
+{
+  struct elf_file *file = elf_new (path);
+  *problem = map_file (file);
+  if (!*problem && file->bytes)
+    *problem = read_headers (file);
+  if (!*problem)
+    return file;
+  elf_close (file);
+  return NULL;
+}
+
+struct elf_file *
+elf_from_image (const char *name, const void *bytes, size_t size)
+{
+  if (!size)
+    return NULL;
+  struct elf_file *file = elf_new (name);
+  file->bytes = memcpy (xcalloc (size, 1), bytes, size);
+  file->size = size;
+  if (!read_headers (file))
+    return file;
+  elf_close (file);
+  return NULL;
 }
