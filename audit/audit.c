@@ -7,9 +7,10 @@
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/count/chosen_objects.h"
+#include "libmcount/life/environment.h"
 #include "libmcount/life/process.h"
-#include "libmcount/life/run.h"
 #include "libmcount/life/threads.h"
+#include "libmcount/state/run.h"
 #include "libmcount/store/notes.h"
 
 #define EXPORT __attribute__ ((visibility ("default")))
@@ -54,7 +55,7 @@ add_object (const struct mapped_elf *elf, const char *name, uint32_t flags,
             long link_namespace)
 {
   struct object model;
-  if (!describe_object (&model, elf, name, flags))
+  if (!identify_object (&model, elf, name, flags))
     return NULL;
   model.link_namespace = link_namespace;
   return objects_add (&model);
@@ -169,7 +170,7 @@ la_version (unsigned int version)
   else
     {
       run_read_settings ();
-      patterns_init ();
+      chosen_objects_init ();
     }
   return version < 2 ? version : 2;
 }

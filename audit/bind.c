@@ -1,31 +1,6 @@
 #include "audit/bind.h"
 
-#include "libmcount/base/bytes.h"
-#include "libmcount/base/text.h"
-#include "libmcount/life/run.h"
-
-bool
-is_libc (const struct dynamic *dynamic)
-{
-  return same_string (dynamic_soname (dynamic), "libc.so.6");
-}
-
-bool
-is_part_of_libc (const struct dynamic *dynamic)
-{
-  static const char *const sonames[]
-      = { "libpthread.so.0", "libdl.so.2", "librt.so.1", "libutil.so.1" };
-  for (size_t i = 0; i < COUNT_OF (sonames); i++)
-    if (same_string (dynamic_soname (dynamic), sonames[i]))
-      return true;
-  return is_libc (dynamic);
-}
-
-bool
-is_libgcc (const struct dynamic *dynamic)
-{
-  return same_string (dynamic_soname (dynamic), "libgcc_s.so.1");
-}
+#include "libmcount/state/run.h"
 
 /* A function tells the version, since not every linker makes symbols of the
    versions' names.  This one came with 2.17, and like the hooks it is found

@@ -6,16 +6,8 @@
 #ifndef AUDIT_BIND_H
 #define AUDIT_BIND_H
 
-#include "audit/dynamic.h"
+#include "libmcount/objects/dynamic.h"
 #include "libmcount/wrap/wrapper.h"
-
-/* Whether this is libc, or a library that was part of glibc before 2.34.  */
-bool is_part_of_libc (const struct dynamic *dynamic);
-
-bool is_libgcc (const struct dynamic *dynamic);
-
-/* Whether this is libc.so.6 itself.  */
-bool is_libc (const struct dynamic *dynamic);
 
 /* Whether the module can work with this libc.  */
 bool is_supported (const struct dynamic *libc);

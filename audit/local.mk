@@ -2,15 +2,12 @@ runtime_sources += \
   audit/audit.c \
   audit/bind.c \
   audit/bind.h \
-  audit/dynamic.c \
-  audit/dynamic.h \
-  audit/libcalls/backtrace.c \
   audit/libcalls/exports.c \
   audit/libcalls/exports.h \
   audit/libcalls/libcalls.c \
   audit/libcalls/libcalls.h \
-  audit/libcalls/names.c \
-  audit/libcalls/names.h
+  libmcount/objects/dynamic.h \
+  libmcount/wrap/dladdr.h
 
 EXTRA_DIST += audit/exports.map
 

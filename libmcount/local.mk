@@ -1,5 +1,6 @@
 # The folders are layers, lowest first.
 include libmcount/base/local.mk
+include libmcount/state/local.mk
 include libmcount/store/local.mk
 include libmcount/objects/local.mk
 include libmcount/signals/local.mk

@@ -6,7 +6,7 @@
 #ifndef AUDIT_LIBCALLS_EXPORTS_H
 #define AUDIT_LIBCALLS_EXPORTS_H
 
-#include "audit/dynamic.h"
+#include "libmcount/objects/dynamic.h"
 
 /* All symbols at one address.  */
 struct export

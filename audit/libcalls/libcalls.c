@@ -6,7 +6,7 @@
 #include "libmcount/base/text.h"
 #include "libmcount/count/chosen_objects.h"
 #include "libmcount/count/stubs.h"
-#include "libmcount/wrap/wrapper.h"
+#include "libmcount/wrap/dladdr.h"
 
 #include CPU_HEADER (libmcount/base, machine.h)
 
@@ -42,57 +42,14 @@ libcalls_are_wanted (const struct dynamic *dynamic, const char *path)
   if (after_prefix (soname, "ld-linux"))
     return false;
   /* Each name may be the only one that some pattern matches.  */
-  bool by_file = patterns_match (base_name (path));
-  return patterns_match (soname) || by_file;
-}
-
-static bool
-holds (const struct object *object, uintptr_t address)
-{
-  return object && address >= object->start && address < object->end;
-}
-
-static uintptr_t
-wrapped_address (const struct dynamic *dynamic, const ElfW (Sym) * symbol)
-{
-  uintptr_t value = dynamic->elf.bias + symbol->st_value;
-  for (const struct wrapper *wrapper = __start_gmon_wrappers;
-       wrapper < __stop_gmon_wrappers; wrapper++)
-    if ((uintptr_t)wrapper->ours == value
-        && same_string (wrapper->name, dynamic->strings + symbol->st_name))
-      /* libc's code lies below its dynamic section.  */
-      return wrapper_real_between (wrapper, dynamic->elf.bias,
-                                   (uintptr_t)dynamic->entries);
-  return value;
-}
-
-static bool
-is_function (const ElfW (Sym) * symbol)
-{
-  int type = ELF64_ST_TYPE (symbol->st_info);
-  return (type == STT_FUNC || type == STT_GNU_IFUNC)
-         && symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_ABS;
+  bool by_file = is_chosen_object (base_name (path));
+  return is_chosen_object (soname) || by_file;
 }
 
 static bool
 is_ifunc (const ElfW (Sym) * symbol)
 {
   return ELF64_ST_TYPE (symbol->st_info) == STT_GNU_IFUNC;
-}
-
-uintptr_t
-true_address (const struct dynamic *dynamic, const ElfW (Sym) * symbol,
-              struct object **hint)
-{
-  uintptr_t value = dynamic->elf.bias + symbol->st_value;
-  if (!is_function (symbol))
-    return value;
-  if (!holds (*hint, value))
-    *hint = object_at (value);
-  if (!*hint || !(*hint)->is_runtime)
-    return value;
-  return (*hint)->stubs ? stubs_origin (*hint, value)
-                        : wrapped_address (dynamic, symbol);
 }
 
 static bool
@@ -115,7 +72,7 @@ code_address (struct library *library, const ElfW (Sym) * symbol)
       || ELF64_ST_TYPE (symbol->st_info) == STT_TLS)
     return 0;
   uintptr_t address = true_address (library->dynamic, symbol, &library->hint);
-  return holds (library->object, address) ? address : 0;
+  return object_holds (library->object, address) ? address : 0;
 }
 
 /* Return how many stubs may be needed.  */
@@ -203,5 +160,5 @@ libcalls_bind (const struct dynamic *dynamic, struct object *object)
       exports_free (&library.exports);
     }
   if (!is_done)
-    patterns_note_failure (base_name (object->path));
+    chosen_object_failed (base_name (object->path));
 }

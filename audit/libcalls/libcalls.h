@@ -5,17 +5,12 @@
 #ifndef AUDIT_LIBCALLS_H
 #define AUDIT_LIBCALLS_H
 
-#include "audit/dynamic.h"
+#include "libmcount/objects/dynamic.h"
 
 /* Whether GMON_LIBCALLS names the library that was loaded from PATH.  */
 bool libcalls_are_wanted (const struct dynamic *dynamic, const char *path);
 
 /* Give stubs to the functions of OBJECT, once its wrappers are bound.  */
 void libcalls_bind (const struct dynamic *dynamic, struct object *object);
-
-/* Where SYMBOL is in its library, whether or not it now means a stub or a
-   wrapper.  *HINT is null at first, and saves searches.  */
-uintptr_t true_address (const struct dynamic *dynamic,
-                        const ElfW (Sym) * symbol, struct object **hint);
 
 #endif

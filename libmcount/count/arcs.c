@@ -1,9 +1,7 @@
 #include "libmcount/count/arcs.h"
 
-#include "libmcount/base/pages.h"
-#include "libmcount/life/process.h"
-#include "libmcount/life/threads.h"
 #include "libmcount/objects/extents.h"
+#include "libmcount/state/process.h"
 #include "libmcount/store/store.h"
 
 #include CPU_HEADER (libmcount/base, machine.h)
@@ -13,10 +11,7 @@ _Static_assert(offsetof (struct gmon_arc, callee) == ARC_CALLEE
                    && offsetof (struct gmon_arc, calls) == ARC_CALLS,
                "the hooks know struct gmon_arc");
 
-static struct gmon_arc *empty_cache[ARC_CACHE_SLOTS];
-__thread struct gmon_arc **arc_cache = empty_cache;
-uint32_t arc_cache_mask;
-static uint32_t mask_when_on = FIRST_ARC_CACHE_SLOTS - 1;
+static struct thread *(*thread_self) (void);
 
 struct call
 {
@@ -39,17 +34,10 @@ mark_cached (struct object *object)
     object->is_cached = true;
 }
 
-uint32_t
-arc_cache_room (void)
-{
-  return is_address_space_limited () ? 4 * FIRST_ARC_CACHE_SLOTS
-                                     : ARC_CACHE_SLOTS;
-}
-
 void
-arcs_enable (bool on)
+arcs_init (struct thread *(*find_thread) (void))
 {
-  STORE (arc_cache_mask, on ? LOAD (mask_when_on) : 0);
+  thread_self = find_thread;
 }
 
 /* Slots that a change of the mask has left behind only cause misses.  */
@@ -59,11 +47,8 @@ note_displacement (struct thread *thread, uint32_t mask)
   if (++thread->displacements <= mask)
     return;
   thread->displacements = 0;
-  if (mask < arc_cache_room () - 1 && mask < 8 * thread->tables.entry_count
-      && __atomic_compare_exchange_n (&arc_cache_mask, &mask, 2 * mask + 1,
-                                      false, __ATOMIC_RELAXED,
-                                      __ATOMIC_RELAXED))
-    STORE (mask_when_on, 2 * mask + 1);
+  if (mask < 8 * thread->tables->entry_count)
+    arc_caches_grow (mask);
 }
 
 /* The newer arc gets the first slot and moves the older to the second.  */
@@ -90,15 +75,15 @@ add_arc (struct thread *thread, struct call *call)
   struct gmon_enter_arc *model = &call->model;
   signal_set mask = block_signals ();
   /* A handler may have added it since the search.  */
-  struct gmon_arc *arc = tables_find (&thread->tables, call->kind.tag, model);
+  struct gmon_arc *arc = tables_find (thread->tables, call->kind.tag, model);
   if (!arc)
     {
       struct object *function = object_at (model->function);
       model->function_object = ref_of (function);
-      add_landmarks (&thread->tables, call->callee, model->arc.callee);
-      add_landmarks (&thread->tables, call->caller, model->arc.caller - 1);
-      add_landmarks (&thread->tables, function, model->function);
-      arc = tables_add (&thread->tables, &call->kind, model);
+      record_extent (thread->tables, call->callee, model->arc.callee);
+      record_extent (thread->tables, call->caller, model->arc.caller - 1);
+      record_extent (thread->tables, function, model->function);
+      arc = tables_add (thread->tables, &call->kind, model);
     }
   restore_signals (mask);
   return arc;
@@ -121,7 +106,7 @@ find_arc (struct thread *thread, struct call *call)
   call->kind.tag = (uint64_t)call->kind.object << 32 | model->caller_object;
   call->kind.tag |= !call->kind.tag;
 
-  struct gmon_arc *arc = tables_find (&thread->tables, call->kind.tag, model);
+  struct gmon_arc *arc = tables_find (thread->tables, call->kind.tag, model);
   return arc || !store_has_room () ? arc : add_arc (thread, call);
 }
 

@@ -11,12 +11,7 @@
 #ifndef LIBMCOUNT_COUNT_ARCS_H
 #define LIBMCOUNT_COUNT_ARCS_H
 
-#include "libmcount/count/stubs.h"
-
-/* The mask starts small, so that the slots in use share few of the CPU's cache
-   lines, and grows when a thread's arcs keep displacing each other.  */
-#define FIRST_ARC_CACHE_SLOTS 2048
-#define ARC_CACHE_SLOTS 131072
+#include "libmcount/count/stub_slot.h"
 
 /* An arc in its neighbour's slot counts as a miss when these bits of its calls
    are 0, which moves a busy arc to the slot that is tried first.  */
@@ -35,15 +30,10 @@
 
 #include <stdbool.h>
 
-/* An empty cache until the thread has one of its own.  */
-extern __thread struct gmon_arc **arc_cache;
-extern uint32_t arc_cache_mask;
+struct thread;
 
-/* How many slots a thread's cache must have room for.  */
-uint32_t arc_cache_room (void);
-
-/* Turn counting on or off in all threads.  */
-void arcs_enable (bool on);
+/* FIND_THREAD gives the calling thread, which it sets up if it is new.  */
+void arcs_init (struct thread *(*find_thread) (void));
 
 void hook_mcount (void);
 void hook_fentry (void);

@@ -4,7 +4,7 @@
 #include "libmcount/base/glob.h"
 #include "libmcount/base/lock.h"
 #include "libmcount/base/pages.h"
-#include "libmcount/life/run.h"
+#include "libmcount/state/run.h"
 #include "libmcount/store/notes.h"
 
 #define NO_MATCH "GMON_LIBCALLS: no library matched "
@@ -46,7 +46,7 @@ take_item (char **list)
 }
 
 void
-patterns_init (void)
+chosen_objects_init (void)
 {
   char *list
       = *run.settings.libcalls ? keep_string (run.settings.libcalls) : NULL;
@@ -69,7 +69,7 @@ update_note (const struct pattern *pattern)
 }
 
 bool
-patterns_match (const char *name)
+is_chosen_object (const char *name)
 {
   bool found = false;
   for (struct pattern *it = patterns; it && *name; it = it->next)
@@ -82,7 +82,7 @@ patterns_match (const char *name)
 }
 
 void
-patterns_note_failure (const char *name)
+chosen_object_failed (const char *name)
 {
   if (failed_library || !(failed_library = keep_string (name)))
     return;
@@ -92,7 +92,7 @@ patterns_note_failure (const char *name)
 }
 
 void
-patterns_start_file (void)
+chosen_objects_start_file (void)
 {
   for (struct pattern *it = patterns; it; it = it->next)
     {
@@ -104,7 +104,7 @@ patterns_start_file (void)
 }
 
 void
-patterns_report (void)
+chosen_objects_report (void)
 {
   static char buffer[MAX_SETTING_LENGTH + 1];
   static bool is_done;

@@ -4,6 +4,8 @@ runtime_sources += \
   libmcount/count/chosen_objects.c \
   libmcount/count/chosen_objects.h \
   libmcount/count/stub_code.h \
+  libmcount/count/stub_slot.c \
+  libmcount/count/stub_slot.h \
   libmcount/count/stubs.c \
   libmcount/count/stubs.h
 

@@ -1,9 +1,9 @@
-/* What each CPU's libcalls.c provides.  */
+/* What each CPU's stub_code.c provides.  */
 
 #ifndef LIBMCOUNT_COUNT_STUB_CODE_H
 #define LIBMCOUNT_COUNT_STUB_CODE_H
 
-#include "libmcount/count/stubs.h"
+#include "libmcount/count/stub_slot.h"
 
 /* Write STUB_SIZE bytes at CODE.  */
 void arch_write_stub (uint8_t *code, const struct stub_slot *slot);

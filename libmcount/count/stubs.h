@@ -7,35 +7,7 @@
 #ifndef LIBMCOUNT_COUNT_STUBS_H
 #define LIBMCOUNT_COUNT_STUBS_H
 
-#define STUB_SIZE 16
-
-/* Offsets in struct stub_slot.  */
-#define SLOT_FUNCTION 0
-#define SLOT_TARGET 8
-#define SLOT_HOOK 16
-
-#ifndef __ASSEMBLER__
-
-#include "libmcount/objects/objects.h"
-
-struct stub_slot
-{
-  uintptr_t function; /* The true address of the dynamic symbol.  */
-  uintptr_t target;   /* Where the call goes on to.  */
-  void (*hook) (void);
-  bool is_chosen; /* FUNCTION is an IFUNC, and TARGET the code it chose.  */
-};
-
-/* One library's stubs.  */
-struct stub_area
-{
-  struct stub_area *next;
-  struct object *library;
-  uint8_t *code;
-  struct stub_slot *slots;
-  size_t capacity;
-  size_t used;
-};
+#include "libmcount/count/stub_slot.h"
 
 /* These three run under the loader's lock.  */
 
@@ -50,16 +22,8 @@ uintptr_t stubs_add (struct stub_area *area, uintptr_t function,
    room of two stubs.  */
 uintptr_t stubs_add_resolver (struct stub_area *area, uintptr_t resolver);
 
-/* The address that the program would have in place of ADDRESS, which lies in
-   OBJECT, if there were no stubs.  OBJECT may be null.  */
-uintptr_t stubs_origin (const struct object *object, uintptr_t address);
-
-/* The hooks, in assembly, and what the second calls with the resolver's own
-   arguments.  */
+/* What the stubs jump to, in assembly.  */
 void hook_libcall (void);
 void hook_resolver (void);
-uintptr_t stubs_resolve (uintptr_t first, uintptr_t second,
-                         struct stub_slot *slot);
 
-#endif
 #endif

@@ -1,7 +1,8 @@
 runtime_sources += \
+  libmcount/life/environment.c \
+  libmcount/life/environment.h \
   libmcount/life/process.c \
   libmcount/life/process.h \
-  libmcount/life/run.c \
-  libmcount/life/run.h \
   libmcount/life/threads.c \
-  libmcount/life/threads.h
+  libmcount/life/threads.h \
+  libmcount/state/run.h

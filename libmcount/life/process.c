@@ -6,20 +6,18 @@
 #include "libmcount/base/startup.h"
 #include "libmcount/count/arcs.h"
 #include "libmcount/count/chosen_objects.h"
-#include "libmcount/life/run.h"
 #include "libmcount/life/threads.h"
 #include "libmcount/objects/objects.h"
+#include "libmcount/sample/accounts.h"
 #include "libmcount/sample/observer.h"
+#include "libmcount/sample/sampler.h"
 #include "libmcount/signals/actions.h"
+#include "libmcount/state/run.h"
 #include "libmcount/store/naming.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/store/store.h"
 
 #include CPU_HEADER (libmcount/base, machine.h)
-
-static struct gmon_process no_record;
-struct gmon_process *process_record = &no_record;
-unsigned process_generation;
 
 static long own_pid;
 
@@ -29,17 +27,11 @@ static bool *not_forked;
 /* What the user asked for; there may be no file to record in.  */
 static bool wants_recording;
 
-bool
-is_recording (void)
-{
-  return LOAD (arc_cache_mask);
-}
-
 void
 set_recording (bool on)
 {
   wants_recording = on;
-  arcs_enable (on && store_header ());
+  arc_caches_enable (on && store_header ());
   if (on)
     __atomic_and_fetch (&process_record->flags, ~GMON_PROCESS_PAUSED,
                         __ATOMIC_RELAXED);
@@ -93,7 +85,7 @@ static void
 close_profile (void)
 {
   store_abandon ();
-  process_record = &no_record;
+  process_record = &no_process_record;
 }
 
 static void
@@ -117,7 +109,7 @@ open_profile (void)
   else
     store_set_path (buffer);
   notes_start_file ();
-  patterns_start_file ();
+  chosen_objects_start_file ();
   objects_start_file ();
   set_recording (wants_recording);
   accounts_start_file ();
@@ -138,7 +130,7 @@ on_bus_error (const siginfo_t *info, ucontext_t *context)
   (void)context;
   if (info->si_code <= 0 || !store_survive_fault (info->si_addr))
     return SIGNAL_THEIRS;
-  arcs_enable (false);
+  arc_caches_enable (false);
   return SIGNAL_OURS;
 }
 
@@ -149,6 +141,22 @@ claim_signals (void)
   if (run.settings.signal)
     signals_claim (run.settings.signal, on_toggle);
   sampler_init ();
+}
+
+/* Note what is wrong with the settings, and say it once in a run.  */
+static void
+report_settings (void)
+{
+  for (const struct setting *row = setting_table; row->variable; row++)
+    {
+      const char *fault = run_apply_setting (row);
+      const char *const *words = WORDS (
+          row->variable, "=", environment_value (row->variable), " ", fault);
+      if (fault)
+        add_note (words);
+      if (fault && run.is_first)
+        say (words);
+    }
 }
 
 /* Without these, the program's signals could not be kept as they are.  */
@@ -178,7 +186,8 @@ process_start (void)
       pages_clear_on_fork (not_forked, startup.page_size);
       wants_recording = !run.settings.paused;
       open_profile ();
-      run_report_settings ();
+      report_settings ();
+      arcs_init (thread_self);
       claim_signals ();
       thread_adopt (&mask);
       observer_start ();
@@ -230,6 +239,32 @@ process_owns_memory (void)
   return process_id () == own_pid;
 }
 
+struct thread *
+thread_self (void)
+{
+  process_check_fork ();
+  if (!current_thread && process_owns_memory ())
+    {
+      signal_set mask = block_signals ();
+      thread_restore_first ();
+      if (!current_thread)
+        thread_adopt (&mask);
+      restore_signals (mask);
+    }
+  return current_thread;
+}
+
+void
+thread_end (void)
+{
+  process_check_fork ();
+  if (!current_thread || current_thread->state != THREAD_RUNNING)
+    return;
+  signal_set mask = block_signals ();
+  thread_wind_down (current_thread);
+  restore_signals (mask);
+}
+
 void
 process_finish (enum gmon_state state)
 {
@@ -239,10 +274,10 @@ process_finish (enum gmon_state state)
   if (current_thread)
     {
       sampler_settle (current_thread);
-      accounts_close (&current_thread->tables);
+      accounts_close (current_thread->tables);
     }
   if (state == GMON_STATE_EXITED)
-    patterns_report ();
+    chosen_objects_report ();
   STORE (process_record->state, state);
   store_finish ();
   restore_signals (mask);

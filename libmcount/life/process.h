@@ -3,15 +3,7 @@
 #ifndef LIBMCOUNT_LIFE_PROCESS_H
 #define LIBMCOUNT_LIFE_PROCESS_H
 
-#include "gmon/format.h"
-
-#include <stdbool.h>
-
-/* This process's record in the profile, or a stand-in where there is none.  */
-extern struct gmon_process *process_record;
-
-/* Changes whenever the process starts a new profile.  */
-extern unsigned process_generation;
+#include "libmcount/state/process.h"
 
 /* Start recording, before any of the program's code runs.  False if there is
    no memory for it.  */
@@ -20,18 +12,24 @@ bool process_start (void);
 /* Start a profile of its own in a forked child.  */
 void process_start_child (void);
 
-/* Do that if this is a child of a fork that no wrapper saw.  */
+/* Call process_start_child if this is the child of a fork that no wrapper
+   saw.  */
 void process_check_fork (void);
 
 /* False in a vfork child, which has its parent's memory.  */
 bool process_owns_memory (void);
 
+/* The calling thread, set up if it is new; NULL if there is no memory.  */
+struct thread *thread_self (void);
+
+/* The calling thread is about to end.  */
+void thread_end (void);
+
 /* Settle the accounts before the process exits or execs.  Recording goes on,
-   and process_resume takes it back if the process does too.  */
+   and process_resume undoes this if the exec fails.  */
 void process_finish (enum gmon_state state);
 void process_resume (void);
 
-bool is_recording (void);
 void set_recording (bool on);
 
 #endif

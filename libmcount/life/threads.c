@@ -1,12 +1,12 @@
 #include "libmcount/life/threads.h"
 
-#include "libmcount/base/aside.h"
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/startup.h"
-#include "libmcount/count/arcs.h"
-#include "libmcount/life/process.h"
+#include "libmcount/sample/sampler.h"
+#include "libmcount/sample/watch.h"
 #include "libmcount/signals/masks.h"
+#include "libmcount/state/process.h"
 
 #include <sys/mman.h>
 
@@ -16,28 +16,24 @@ enum
   SUSPECTS = 4
 };
 
-__thread struct thread *current_thread;
+/* A struct thread and what it points to.  */
+struct whole_thread
+{
+  struct thread thread;
+  struct signal_stack signal_stack;
+  struct account account;
+  struct sampler sampler;
+  struct watch watch;
+  struct tables tables;
+  struct unwinder unwinder;
+  struct stack stack;
+};
 
 static struct lock lock;
-static struct thread *threads;
 static struct thread *spares; /* Those that are free or ending.  */
 static struct thread *first_thread;
 static struct thread *next_suspect;
-static bool has_other_threads;
 static struct pretence first_pretence;
-
-struct thread *
-all_threads (void)
-{
-  return LOAD (threads);
-}
-
-static size_t
-arc_cache_size (void)
-{
-  return round_up (arc_cache_room () * sizeof (struct gmon_arc *),
-                   startup.page_size);
-}
 
 /* One mapping: a guard page, the signal stack, the work stack, the struct and
    the arc cache.  Only the pages that are touched take memory.  */
@@ -49,21 +45,29 @@ new_thread (void)
                                  ? SIGNAL_STACK_SIZE / 4
                                  : SIGNAL_STACK_SIZE;
   size_t stacks = guard + signal_stack_size + WORK_STACK_SIZE;
-  size_t body = round_up (sizeof (struct thread), startup.page_size);
+  size_t body = round_up (sizeof (struct whole_thread), startup.page_size);
   char *memory = pages_map (stacks + body + arc_cache_size ());
   if (!memory)
     return NULL;
   SYSCALL (mprotect, memory, guard, PROT_NONE);
-  struct thread *thread = (struct thread *)(memory + stacks);
-  thread->signal_stack.ours
+  struct whole_thread *whole = (struct whole_thread *)(memory + stacks);
+  struct thread *thread = &whole->thread;
+  *thread = (struct thread){ .tables = &whole->tables,
+                             .signal_stack = &whole->signal_stack,
+                             .account = &whole->account,
+                             .sampler = &whole->sampler,
+                             .watch = &whole->watch,
+                             .unwinder = &whole->unwinder,
+                             .stack = &whole->stack };
+  thread->signal_stack->ours
       = (stack_t){ memory + guard, 0, signal_stack_size };
-  thread->signal_stack.work_top = memory + stacks;
+  thread->signal_stack->work_top = memory + stacks;
   thread->arc_cache = (struct gmon_arc **)(memory + stacks + body);
   thread->generation = process_generation;
-  /* However a child is forked, its first call misses and finds that out.  */
+  /* In any forked child the first counted call then misses the cache, and
+     the miss finds out about the fork.  */
   pages_clear_on_fork (thread->arc_cache, arc_cache_size ());
-  thread->next = threads;
-  STORE (threads, thread);
+  threads_add (thread);
   return thread;
 }
 
@@ -85,10 +89,11 @@ find_unused (void)
           return thread;
         }
     }
-  /* Cancelled threads, and those that libc starts, end without a word.  */
-  for (int i = 0; i < SUSPECTS && threads; i++)
+  /* Cancelled threads, and those that libc starts, end unseen by any wrapper.
+   */
+  for (int i = 0; i < SUSPECTS && all_threads (); i++)
     {
-      struct thread *thread = next_suspect ? next_suspect : threads;
+      struct thread *thread = next_suspect ? next_suspect : all_threads ();
       next_suspect = thread->next;
       if (LOAD (thread->state) == THREAD_RUNNING && is_gone (thread))
         return thread;
@@ -102,7 +107,7 @@ leave_old_profile (struct thread *thread)
   if (thread->generation == process_generation)
     return;
   thread->generation = process_generation;
-  tables_reset (&thread->tables);
+  tables_reset (thread->tables);
   pages_clear (thread->arc_cache, arc_cache_size ());
 }
 
@@ -110,7 +115,7 @@ struct thread *
 thread_reserve (void)
 {
   lock_take (&lock);
-  has_other_threads = threads;
+  has_other_threads = all_threads ();
   struct thread *thread = find_unused ();
   if (!thread)
     thread = new_thread ();
@@ -153,7 +158,8 @@ static void
 start_life (struct thread *thread)
 {
   thread->tid = thread_id ();
-  thread->account = (struct account){ 0 };
+  thread->holds_sample_signal = false;
+  *thread->account = (struct account){ 0 };
   ATOMIC_ADD (thread->lives, 1);
   sampler_start (thread);
   STORE (thread->state, THREAD_RUNNING);
@@ -171,8 +177,8 @@ thread_begin (struct thread *thread, signal_set *mask)
       first_thread = thread;
       top = (uintptr_t)startup.arguments;
     }
-  unwinder_set_stack (&thread->unwinder, top);
-  signal_stack_install (&thread->signal_stack);
+  unwinder_set_stack (thread->unwinder, top);
+  signal_stack_install (thread->signal_stack);
   *mask = masks_take_over (*mask | thread->start.blocked);
   if (thread == first_thread && !thread->lives)
     first_pretence = mask_pretence;
@@ -187,21 +193,6 @@ thread_adopt (signal_set *mask)
     thread_begin (thread, mask);
 }
 
-struct thread *
-thread_self (void)
-{
-  process_check_fork ();
-  if (!current_thread && process_owns_memory ())
-    {
-      signal_set mask = block_signals ();
-      thread_restore_first ();
-      if (!current_thread)
-        thread_adopt (&mask);
-      restore_signals (mask);
-    }
-  return current_thread;
-}
-
 void
 thread_restore_first (void)
 {
@@ -213,23 +204,10 @@ thread_restore_first (void)
 }
 
 void
-thread_end (void)
+thread_wind_down (struct thread *thread)
 {
-  struct thread *thread = current_thread;
-  process_check_fork ();
-  if (!thread || thread->state != THREAD_RUNNING)
-    return;
-  signal_set mask = block_signals ();
   sampler_wind_down (thread);
   add_spare (thread, THREAD_ENDING);
-  restore_signals (mask);
-}
-
-void
-threads_clear_arc_caches (void)
-{
-  for (struct thread *thread = all_threads (); thread; thread = thread->next)
-    pages_clear (thread->arc_cache, arc_cache_size ());
 }
 
 void
@@ -238,11 +216,11 @@ threads_forget_parent (void)
   lock = (struct lock){ 0 };
   spares = NULL;
   has_other_threads = false;
-  for (struct thread *thread = threads; thread; thread = thread->next)
+  for (struct thread *thread = all_threads (); thread; thread = thread->next)
     {
       /* A child inherits neither timers nor perf events.  */
-      thread->sampler = (struct sampler){ 0 };
-      thread->watch = (struct watch){ 0 };
+      *thread->sampler = (struct sampler){ 0 };
+      *thread->watch = (struct watch){ 0 };
       if (thread != current_thread)
         add_spare (thread, THREAD_FREE);
     }
@@ -255,16 +233,4 @@ thread_continue_in_child (void)
     return;
   leave_old_profile (current_thread);
   start_life (current_thread);
-}
-
-long
-with_own_descriptors (long (*work) (void *), void *argument)
-{
-  if (!LOAD (has_other_threads))
-    {
-      long result = work (argument);
-      if (result != -EMFILE)
-        return result;
-    }
-  return run_aside (work, argument);
 }

@@ -23,7 +23,7 @@ add_image (const struct object *object)
 }
 
 void
-add_landmarks (struct tables *tables, struct object *object, uintptr_t address)
+record_extent (struct tables *tables, struct object *object, uintptr_t address)
 {
   static const struct entry_kind kind
       = { GMON_EXTENTS, 0, sizeof (struct gmon_extent), GMON_EXTENTS };

@@ -142,7 +142,7 @@ read_segments (struct object *model, const struct mapped_elf *elf)
 }
 
 bool
-describe_object (struct object *model, const struct mapped_elf *elf,
+identify_object (struct object *model, const struct mapped_elf *elf,
                  const char *name, uint32_t flags)
 {
   static char buffer[PATH_MAX];

@@ -23,7 +23,7 @@ const ElfW (Phdr) * find_segment (const struct mapped_elf *elf, uint32_t type);
 /* Fill *MODEL for objects_add.  FLAGS are of enum gmon_object_flag.  NAME is
    the loader's, and NULL for this module.  The path lasts until the next
    call.  False if the object has no code.  */
-bool describe_object (struct object *model, const struct mapped_elf *elf,
+bool identify_object (struct object *model, const struct mapped_elf *elf,
                       const char *name, uint32_t flags);
 
 #endif

@@ -1,4 +1,6 @@
 runtime_sources += \
+  libmcount/objects/dynamic.c \
+  libmcount/objects/dynamic.h \
   libmcount/objects/extents.c \
   libmcount/objects/extents.h \
   libmcount/objects/identity.c \

@@ -3,7 +3,7 @@
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/lock.h"
 #include "libmcount/base/pages.h"
-#include "libmcount/life/threads.h"
+#include "libmcount/state/arc_cache.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/store/store.h"
 
@@ -126,7 +126,7 @@ make_way (const struct object *model)
           }
       }
   if (stale_arcs)
-    threads_clear_arc_caches ();
+    arc_caches_clear ();
   return same;
 }
 

@@ -47,6 +47,12 @@ struct object
 /* The object whose code holds ADDRESS, or NULL.  */
 struct object *object_at (uintptr_t address);
 
+static inline bool
+object_holds (const struct object *object, uintptr_t address)
+{
+  return object && address >= object->start && address < object->end;
+}
+
 /* Keep OBJECT mapped until object_unpin; false if it is being unloaded.  The
    caller has all signals blocked.  */
 bool object_pin (struct object *object);

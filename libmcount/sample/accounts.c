@@ -3,8 +3,8 @@
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/clock.h"
 #include "libmcount/base/lock.h"
-#include "libmcount/life/process.h"
 #include "libmcount/objects/extents.h"
+#include "libmcount/state/process.h"
 #include "libmcount/store/store.h"
 
 /* Past so many threads, those of one name share a record, so that the file of
@@ -102,7 +102,7 @@ record_frame (struct tables *tables, size_t level, gmon_ref caller,
   const void *frame = tables_find (tables, kind.tag, &model);
   if (!frame && store_has_room ())
     {
-      add_landmarks (tables, object, address);
+      record_extent (tables, object, address);
       frame = tables_add (tables, &kind, &model);
     }
   *step = (struct trail_step){ model, frame ? store_ref (frame) : 0 };

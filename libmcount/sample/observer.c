@@ -3,10 +3,10 @@
 #include "libmcount/base/aside.h"
 #include "libmcount/base/clock.h"
 #include "libmcount/base/pages.h"
-#include "libmcount/life/process.h"
-#include "libmcount/life/run.h"
-#include "libmcount/life/threads.h"
 #include "libmcount/sample/proc.h"
+#include "libmcount/sample/watch.h"
+#include "libmcount/state/process.h"
+#include "libmcount/state/run.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/store/store.h"
 

@@ -2,7 +2,7 @@
 
 #include "libmcount/base/calls.h"
 #include "libmcount/base/startup.h"
-#include "libmcount/life/threads.h"
+#include "libmcount/state/thread.h"
 
 #include <fcntl.h>
 #include <linux/perf_event.h>

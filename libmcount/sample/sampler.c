@@ -2,12 +2,13 @@
 
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/clock.h"
-#include "libmcount/life/process.h"
-#include "libmcount/life/run.h"
-#include "libmcount/life/threads.h"
 #include "libmcount/objects/objects.h"
+#include "libmcount/sample/accounts.h"
 #include "libmcount/sample/perf.h"
 #include "libmcount/signals/actions.h"
+#include "libmcount/signals/stack.h"
+#include "libmcount/state/process.h"
+#include "libmcount/state/run.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/store/store.h"
 
@@ -86,14 +87,14 @@ name_self (struct thread *thread)
 {
   char name[GMON_THREAD_NAME_SIZE] = "";
   SYSCALL (prctl, PR_GET_NAME, name);
-  account_name (&thread->account, thread->tid, name);
+  account_name (thread->account, thread->tid, name);
 }
 
 static void
 charge_unsampled (struct thread *thread, int64_t ns)
 {
   name_self (thread);
-  charge (&thread->tables, &thread->account, unsampled_place (&thread->tables),
+  charge (thread->tables, thread->account, unsampled_place (thread->tables),
           GMON_ACTIVITY_RUNNING, ns, false);
 }
 
@@ -124,9 +125,9 @@ stride_of (const struct sampler *sampler)
 static int64_t
 weigh (const struct interruption *now, int64_t owed, bool in_kernel)
 {
-  if (!now->thread->sampler.event)
+  if (!now->thread->sampler->event)
     return owed;
-  int64_t stride = stride_of (&now->thread->sampler);
+  int64_t stride = stride_of (now->thread->sampler);
   if (in_kernel)
     return greater (owed - stride / 2, now->is_tick ? 0 : stride / 2);
   return now->is_tick ? 0 : lesser (stride, owed + stride);
@@ -159,7 +160,7 @@ static void
 take_sample (const struct interruption *now, int64_t cpu_time)
 {
   struct thread *thread = now->thread;
-  struct sampler *sampler = &thread->sampler;
+  struct sampler *sampler = thread->sampler;
   int64_t owed = cpu_time - sampler->charged;
   /* A tick's signal may have merged with the event's.  */
   int64_t system
@@ -174,7 +175,7 @@ take_sample (const struct interruption *now, int64_t cpu_time)
       owed -= missed;
     }
   int64_t weight = weigh (now, owed, system);
-  if (!thread->account.record || (now->is_tick && is_name_due (sampler)))
+  if (!thread->account->record || (now->is_tick && is_name_due (sampler)))
     name_self (thread);
   if (weight <= 0)
     return;
@@ -182,12 +183,12 @@ take_sample (const struct interruption *now, int64_t cpu_time)
 
   int64_t *legacy = sampler->has_sample ? NULL : legacy_of (thread);
   sampler->has_sample = true;
-  unwind_context (&thread->unwinder, now->context, &thread->stack);
-  set_pace (sampler, thread->stack.depth);
+  unwind_context (thread->unwinder, now->context, thread->stack);
+  set_pace (sampler, thread->stack->depth);
   if (!now->is_tick)
     sampler->walked = cpu_time;
-  charge (&thread->tables, &thread->account,
-          record_stack (&thread->tables, &thread->stack, false),
+  charge (thread->tables, thread->account,
+          record_stack (thread->tables, thread->stack, false),
           system ? GMON_ACTIVITY_KERNEL : GMON_ACTIVITY_RUNNING,
           weight + (legacy ? EXCHANGE (*legacy, 0) : 0), true);
 }
@@ -196,7 +197,7 @@ static void
 handle_sample (void *pointer)
 {
   const struct interruption *now = pointer;
-  struct sampler *sampler = &now->thread->sampler;
+  struct sampler *sampler = now->thread->sampler;
   int64_t cpu_time = clock_now (CLOCK_THREAD_CPUTIME_ID);
   if (cpu_time < 0)
     return;
@@ -236,28 +237,16 @@ on_signal (const siginfo_t *info, ucontext_t *context)
     return SIGNAL_THEIRS;
   struct interruption now = { current_thread, context, is_tick };
   if (now.thread && context)
-    signal_stack_work (&now.thread->signal_stack, &context->uc_stack,
+    signal_stack_work (now.thread->signal_stack, &context->uc_stack,
                        handle_sample, &now);
   return is_tick && context && may_await_preemption (context) ? SIGNAL_SHARED
                                                               : SIGNAL_OURS;
 }
 
-void
-sampler_init (void)
-{
-  struct timespec resolution = { 0, 4 * MILLISECOND };
-  if (!run.settings.hz || !signals_claim (SAMPLE_SIGNAL, on_signal))
-    return;
-  SYSCALL (clock_getres, CLOCK_MONOTONIC_COARSE, &resolution);
-  tick = resolution.tv_nsec;
-  period = SECOND / run.settings.hz;
-  perf_init ();
-}
-
 static bool
 start_timer (struct thread *thread)
 {
-  struct sampler *sampler = &thread->sampler;
+  struct sampler *sampler = thread->sampler;
   struct sigevent event = { .sigev_value.sival_ptr = &period,
                             .sigev_signo = SAMPLE_SIGNAL,
                             .sigev_notify = SIGEV_THREAD_ID,
@@ -278,7 +267,7 @@ static void
 start_sources (struct thread *thread)
 {
   static unsigned noted_in;
-  struct sampler *sampler = &thread->sampler;
+  struct sampler *sampler = thread->sampler;
   if (start_timer (thread))
     add_source (GMON_SOURCE_TIMER);
   else
@@ -289,11 +278,37 @@ start_sources (struct thread *thread)
         "a thread got neither a timer nor a perf event, and was not sampled");
 }
 
+static void
+suspend_or_resume (bool suspend)
+{
+  struct sampler *sampler = current_thread->sampler;
+  if (suspend)
+    {
+      sampler->suspended |= sampler->has_timer || sampler->event;
+      sampler_stop (current_thread);
+    }
+  else if (EXCHANGE (sampler->suspended, false))
+    start_sources (current_thread);
+}
+
+void
+sampler_init (void)
+{
+  struct timespec resolution = { 0, 4 * MILLISECOND };
+  if (!run.settings.hz || !signals_claim (SAMPLE_SIGNAL, on_signal))
+    return;
+  SYSCALL (clock_getres, CLOCK_MONOTONIC_COARSE, &resolution);
+  tick = resolution.tv_nsec;
+  period = SECOND / run.settings.hz;
+  on_sample_signal_held = suspend_or_resume;
+  perf_init ();
+}
+
 void
 sampler_start (struct thread *thread)
 {
   static unsigned legacies_of = 1;
-  thread->sampler = (struct sampler){ 0 };
+  *thread->sampler = (struct sampler){ 0 };
   if (!period || !store_header ())
     return;
   if (legacies_of != process_generation)
@@ -301,7 +316,7 @@ sampler_start (struct thread *thread)
       legacies_of = process_generation;
       memset (&legacies, 0, sizeof legacies);
     }
-  struct sampler *sampler = &thread->sampler;
+  struct sampler *sampler = thread->sampler;
   sampler->started = sampler->charged = clock_now (CLOCK_THREAD_CPUTIME_ID);
   sampler->timer_only = period >= tick;
   if (sampler->started > tick)
@@ -312,7 +327,7 @@ sampler_start (struct thread *thread)
 void
 sampler_stop (struct thread *thread)
 {
-  struct sampler *sampler = &thread->sampler;
+  struct sampler *sampler = thread->sampler;
   if (sampler->has_timer)
     SYSCALL (timer_delete, sampler->timer);
   sampler->has_timer = false;
@@ -320,24 +335,9 @@ sampler_stop (struct thread *thread)
 }
 
 void
-sampler_suspend (struct thread *thread)
-{
-  struct sampler *sampler = &thread->sampler;
-  sampler->suspended |= sampler->has_timer || sampler->event;
-  sampler_stop (thread);
-}
-
-void
-sampler_resume (struct thread *thread)
-{
-  if (EXCHANGE (thread->sampler.suspended, false))
-    start_sources (thread);
-}
-
-void
 sampler_settle (struct thread *thread)
 {
-  struct sampler *sampler = &thread->sampler;
+  struct sampler *sampler = thread->sampler;
   int64_t rest = period && sampler->started >= 0 && is_recording ()
                      ? clock_now (CLOCK_THREAD_CPUTIME_ID) - sampler->charged
                      : 0;
@@ -350,8 +350,8 @@ sampler_settle (struct thread *thread)
   else if (sampler->has_sample && rest <= period + 2 * tick)
     {
       name_self (thread);
-      charge (&thread->tables, &thread->account,
-              last_place (&thread->tables, &thread->account),
+      charge (thread->tables, thread->account,
+              last_place (thread->tables, thread->account),
               GMON_ACTIVITY_RUNNING, rest, false);
     }
   else if (rest >= MILLISECOND)
@@ -362,6 +362,6 @@ void
 sampler_wind_down (struct thread *thread)
 {
   sampler_settle (thread);
-  thread->sampler.timer_only = true;
-  close_event (&thread->sampler);
+  thread->sampler->timer_only = true;
+  close_event (thread->sampler);
 }

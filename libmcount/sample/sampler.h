@@ -7,12 +7,8 @@
 #ifndef LIBMCOUNT_SAMPLER_H
 #define LIBMCOUNT_SAMPLER_H
 
-#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-/* Ignored by default, so it is harmless after exec and with no handler.  */
-#define SAMPLE_SIGNAL SIGURG
 
 struct thread;
 
@@ -37,10 +33,6 @@ struct sampler
 void sampler_init (void);
 void sampler_start (struct thread *thread);
 void sampler_stop (struct thread *thread);
-
-/* Send no signals while the program needs SAMPLE_SIGNAL really blocked.  */
-void sampler_suspend (struct thread *thread);
-void sampler_resume (struct thread *thread);
 
 /* Charge the time since the last sample.  */
 void sampler_settle (struct thread *thread);

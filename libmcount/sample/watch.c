@@ -1,9 +1,8 @@
 #include "libmcount/sample/watch.h"
 
 #include "libmcount/base/clock.h"
-#include "libmcount/life/process.h"
-#include "libmcount/life/threads.h"
 #include "libmcount/sample/proc.h"
+#include "libmcount/state/process.h"
 
 /* Looks hit short sleeps by chance, so the charges may stray this far from the
    clocks.  What is owed beyond it was spent waiting for a core.  */
@@ -40,8 +39,8 @@ keep_file (const struct thread *thread)
 static enum thread_doing
 read_doing (const struct thread *thread, uintptr_t *pc, uintptr_t *sp)
 {
-  if (thread->watch.fd != -EMFILE)
-    return proc_read_doing (thread->watch.fd, pc, sp);
+  if (thread->watch->fd != -EMFILE)
+    return proc_read_doing (thread->watch->fd, pc, sp);
   int fd = proc_open (thread->tid, "syscall");
   enum thread_doing doing = proc_read_doing (fd, pc, sp);
   if (fd >= 0)
@@ -58,7 +57,7 @@ cpu_time_of (const struct thread *thread)
 static void
 recognise (const struct watcher *watcher, struct thread *thread)
 {
-  struct watch *watch = &thread->watch;
+  struct watch *watch = thread->watch;
   unsigned life = LOAD (thread->lives);
   if (watch->life == life && watch->epoch == watcher->epoch)
     return;
@@ -74,20 +73,21 @@ static void
 charge_owed (struct watcher *watcher, struct thread *thread,
              struct place place, enum gmon_activity activity, int64_t ns)
 {
-  struct watch *watch = &thread->watch;
+  struct watch *watch = thread->watch;
   char name[GMON_THREAD_NAME_SIZE];
   if (ns <= 0)
     return;
   /* A thread tends to be named just after it starts.  */
-  if (watch->name_age >= NAME_PERIOD || !LOAD (thread->account.record))
+  if (watch->name_age >= NAME_PERIOD || !LOAD (thread->account->record))
     {
       watch->name_age
-          = LOAD (thread->account.record) ? 0 : NAME_PERIOD * 9 / 10;
-      if (proc_read_name (thread->tid, name) || !LOAD (thread->account.record))
-        account_name (&thread->account, thread->tid, name);
+          = LOAD (thread->account->record) ? 0 : NAME_PERIOD * 9 / 10;
+      if (proc_read_name (thread->tid, name)
+          || !LOAD (thread->account->record))
+        account_name (thread->account, thread->tid, name);
     }
   watch->owed -= ns;
-  charge (&watcher->tables, &thread->account, place, activity, ns,
+  charge (&watcher->tables, thread->account, place, activity, ns,
           activity == GMON_ACTIVITY_BLOCKED
               && place.walk_end != GMON_WALK_NOT_TAKEN);
 }
@@ -97,7 +97,7 @@ charge_owed (struct watcher *watcher, struct thread *thread,
 static enum thread_doing
 locate (struct watcher *watcher, struct thread *thread)
 {
-  struct watch *watch = &thread->watch;
+  struct watch *watch = thread->watch;
   uintptr_t pc, sp;
   enum thread_doing doing = read_doing (thread, &pc, &sp);
   if (doing != DOING_BLOCKED)
@@ -112,7 +112,7 @@ locate (struct watcher *watcher, struct thread *thread)
 static void
 look_at (struct watcher *watcher, struct thread *thread, int64_t elapsed)
 {
-  struct watch *watch = &thread->watch;
+  struct watch *watch = thread->watch;
   struct tables *tables = &watcher->tables;
   int64_t cpu_time = cpu_time_of (thread);
   int64_t used = cpu_time - watch->cpu_time;
@@ -137,7 +137,7 @@ look_at (struct watcher *watcher, struct thread *thread, int64_t elapsed)
     charge_owed (watcher, thread, unsampled_place (tables),
                  GMON_ACTIVITY_BLOCKED, watch->owed);
   else
-    charge_owed (watcher, thread, last_place (tables, &thread->account),
+    charge_owed (watcher, thread, last_place (tables, thread->account),
                  GMON_ACTIVITY_RUNNABLE, watch->owed - LEEWAY);
 }
 
@@ -146,7 +146,7 @@ watch_threads (struct watcher *watcher, int64_t elapsed)
 {
   for (struct thread *thread = all_threads (); thread; thread = thread->next)
     if (LOAD (thread->state) != THREAD_RUNNING)
-      close_file (watcher, &thread->watch);
+      close_file (watcher, thread->watch);
     else
       {
         recognise (watcher, thread);

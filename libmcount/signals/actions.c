@@ -1,11 +1,12 @@
 #include "libmcount/signals/actions.h"
 
+#include "gmon/format.h"
 #include "libmcount/base/bytes.h"
-#include "libmcount/life/threads.h"
 #include "libmcount/signals/handlers.h"
 #include "libmcount/signals/kernel-action.h"
 #include "libmcount/signals/resume.h"
 #include "libmcount/signals/yield.h"
+#include "libmcount/state/thread.h"
 
 enum
 {
@@ -21,7 +22,6 @@ static struct claim
   bool is_awaited; /* The program has named it to sigwait.  */
 } claims[3];
 
-signal_set claimed_signals;
 static size_t claim_count;
 static struct lock lock;
 
@@ -86,11 +86,8 @@ send_again (siginfo_t *info, bool to_thread)
 static void
 hold (siginfo_t *info, ucontext_t *context)
 {
-  if (info->si_signo == SAMPLE_SIGNAL && current_thread)
-    {
-      sampler_suspend (current_thread);
-      discard_signal (SAMPLE_SIGNAL);
-    }
+  if (info->si_signo == SAMPLE_SIGNAL)
+    masks_hold_sample_signal ();
   *set_of (&context->uc_sigmask) |= SIGNAL_BIT (info->si_signo);
   info->si_errno = SEEN_BEFORE;
   send_again (info, info->si_code == SI_TKILL);
@@ -200,7 +197,8 @@ signals_let_through (const sigset_t *set, int number, sigset_t *copy)
 void
 signals_expect (signal_set set)
 {
-  /* A set that has even this signal was filled, not chosen.  */
+  /* A set that holds the sampling signal probably came from sigfillset, so it
+     does not tell which signals the program waits for.  */
   if (set & SIGNAL_BIT (SAMPLE_SIGNAL))
     return;
   for (struct claim *claim = claims; claim < claims + claim_count; claim++)

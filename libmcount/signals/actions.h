@@ -5,7 +5,7 @@
 #ifndef LIBMCOUNT_SIGNALS_ACTIONS_H
 #define LIBMCOUNT_SIGNALS_ACTIONS_H
 
-#include "libmcount/base/lock.h"
+#include "libmcount/signals/masks.h"
 
 #include <ucontext.h>
 
@@ -20,15 +20,7 @@ enum signal_fate
 typedef enum signal_fate signal_taker (const siginfo_t *info,
                                        ucontext_t *context);
 
-extern signal_set claimed_signals;
-
 bool signals_claim (int number, signal_taker *take);
-
-static inline bool
-is_claimed (int number)
-{
-  return number > 0 && number <= 64 && claimed_signals & SIGNAL_BIT (number);
-}
 
 /* sigaction for a claimed signal.  */
 void claimed_sigaction (int number, const struct sigaction *action,

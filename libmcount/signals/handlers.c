@@ -1,7 +1,5 @@
 #include "libmcount/signals/handlers.h"
 
-#include "libmcount/sample/sampler.h"
-#include "libmcount/signals/actions.h"
 #include "libmcount/signals/kernel-action.h"
 
 enum

@@ -1,13 +1,13 @@
 #include "libmcount/signals/masks.h"
 
-#include "libmcount/life/process.h"
-#include "libmcount/life/threads.h"
-#include "libmcount/signals/actions.h"
+#include "libmcount/state/thread.h"
 
 /* Under qemu-user or Valgrind, the last signals never show as blocked.  */
 #define EMULATOR_SIGNALS (SIGNAL_BIT (63) | SIGNAL_BIT (64))
 
+signal_set claimed_signals;
 __thread struct pretence mask_pretence;
+void (*on_sample_signal_held) (bool is_held);
 
 signal_set
 masks_take_over (signal_set wanted)
@@ -19,12 +19,21 @@ masks_take_over (signal_set wanted)
   return real;
 }
 
+void
+masks_hold_sample_signal (void)
+{
+  if (!current_thread)
+    return;
+  current_thread->holds_sample_signal = true;
+  on_sample_signal_held (true);
+  discard_signal (SAMPLE_SIGNAL);
+}
+
 bool
 masks_concerned (const sigset_t *set)
 {
-  return (mask_pretence.blocked || (set && *set_of (set) & claimed_signals)
-          || (current_thread && current_thread->sampler.suspended))
-         && process_owns_memory ();
+  return mask_pretence.blocked || (set && *set_of (set) & claimed_signals)
+         || (current_thread && current_thread->holds_sample_signal);
 }
 
 signal_set
@@ -33,8 +42,8 @@ masks_change (int how, signal_set set)
   signal_set real = block_signals ();
   signal_set before = real | pretended_blocked (real);
   set &= ~LIBC_SIGNALS;
-  if (current_thread)
-    sampler_resume (current_thread);
+  if (current_thread && EXCHANGE (current_thread->holds_sample_signal, false))
+    on_sample_signal_held (false);
   restore_signals (masks_take_over (how == SIG_SETMASK ? set
                                     : how == SIG_BLOCK ? before | set
                                                        : before & ~set));

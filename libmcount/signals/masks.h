@@ -11,8 +11,22 @@
 /* glibc does not let a program block the signals that it uses itself.  */
 #define LIBC_SIGNALS (SIGNAL_BIT (32) | SIGNAL_BIT (33))
 
-/* siglongjmp and the return from a handler restore a mask unseen, so the
-   pretence holds only while the mask that came with it is still blocked.  */
+/* The signal that takes samples.  It is ignored by default, so it is harmless
+   after exec and with no handler.  */
+#define SAMPLE_SIGNAL SIGURG
+
+/* The signals that the runtime handles; see actions.h.  */
+extern signal_set claimed_signals;
+
+static inline bool
+is_claimed (int number)
+{
+  return number > 0 && number <= 64 && claimed_signals & SIGNAL_BIT (number);
+}
+
+/* siglongjmp and the return from a handler restore a mask behind the
+   wrappers' backs.  So the thread pretends to block BLOCKED only while
+   WITNESS, the signals that were really blocked along with them, still are. */
 struct pretence
 {
   signal_set blocked;
@@ -37,6 +51,14 @@ pretended_blocked (signal_set real)
 
 /* The program wants the mask WANTED; return the one for the kernel.  */
 signal_set masks_take_over (signal_set wanted);
+
+/* Keep a sampling signal of the program's own pending in this thread, until
+   the thread next changes its mask.  Signals are blocked.  */
+void masks_hold_sample_signal (void);
+
+/* Called when such a hold begins or ends, since samples would merge with the
+   pending signal.  */
+extern void (*on_sample_signal_held) (bool is_held);
 
 /* Whether a change by SET, which may be null, concerns the runtime.  */
 bool masks_concerned (const sigset_t *set);

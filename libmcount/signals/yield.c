@@ -1,8 +1,7 @@
 #include "libmcount/signals/yield.h"
 
-#include "libmcount/life/process.h"
-#include "libmcount/life/threads.h"
 #include "libmcount/signals/masks.h"
+#include "libmcount/state/process.h"
 
 /* The kernel does not tell whether a pending signal is this thread's own, so
    only those count that are mostly sent to a process.  */

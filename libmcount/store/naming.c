@@ -1,7 +1,7 @@
 #include "libmcount/store/naming.h"
 
 #include "libmcount/base/kernel.h"
-#include "libmcount/life/run.h"
+#include "libmcount/state/run.h"
 
 static bool
 uses_prefix (void)

@@ -2,9 +2,9 @@
 
 #include "libmcount/signals/actions.h"
 #include "libmcount/life/process.h"
-#include "libmcount/life/threads.h"
 #include "libmcount/signals/handlers.h"
 #include "libmcount/signals/masks.h"
+#include "libmcount/signals/stack.h"
 #include "libmcount/wrap/wrapper.h"
 
 /* Claimed signals for which siginterrupt has turned restarting off.  */
@@ -116,8 +116,7 @@ WRAPPER (int, sigaltstack, const stack_t *wanted, stack_t *old)
   if (!current_thread || !process_owns_memory ())
     return REAL (sigaltstack) (wanted, old);
   signal_set mask = block_signals ();
-  long error
-      = signal_stack_change (&current_thread->signal_stack, wanted, old);
+  long error = signal_stack_change (current_thread->signal_stack, wanted, old);
   restore_signals (mask);
   if (error)
     *errno_of (CALLER) = (int)-error;

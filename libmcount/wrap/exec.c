@@ -1,9 +1,10 @@
 /* Seeing a process replace its image, or fail to.  */
 
+#include "libmcount/life/environment.h"
 #include "libmcount/life/process.h"
-#include "libmcount/life/run.h"
 #include "libmcount/signals/actions.h"
 #include "libmcount/signals/masks.h"
+#include "libmcount/state/run.h"
 #include "libmcount/wrap/wrapper.h"
 
 #include <stdarg.h>

@@ -1,5 +1,8 @@
 runtime_sources += \
   libmcount/wrap/actions.c \
+  libmcount/wrap/backtrace.c \
+  libmcount/wrap/dladdr.c \
+  libmcount/wrap/dladdr.h \
   libmcount/wrap/exec.c \
   libmcount/wrap/hooks.c \
   libmcount/wrap/libgcc.c \

@@ -1,7 +1,7 @@
 /* Every way in which a program blocks signals.  */
 
 #include "libmcount/signals/masks.h"
-#include "libmcount/signals/actions.h"
+#include "libmcount/life/process.h"
 #include "libmcount/wrap/wrapper.h"
 
 static int
@@ -9,7 +9,7 @@ change_mask (__typeof__ (sigprocmask) *real, int how, const sigset_t *set,
              sigset_t *old)
 {
   bool is_valid = how == SIG_BLOCK || how == SIG_UNBLOCK || how == SIG_SETMASK;
-  if ((set && !is_valid) || !masks_concerned (set))
+  if ((set && !is_valid) || !masks_concerned (set) || !process_owns_memory ())
     return real (how, set, old);
   signal_set before
       = set ? masks_change (how, *set_of (set)) : masks_change (SIG_BLOCK, 0);

@@ -2,7 +2,7 @@
    the program's, so each notification function gets an entry of its own.  */
 
 #include "libmcount/base/bytes.h"
-#include "libmcount/life/threads.h"
+#include "libmcount/life/process.h"
 #include "libmcount/wrap/wrapper.h"
 
 #include <mqueue.h>

@@ -1,9 +1,10 @@
 /* Seeing processes fork, spawn and exit.  */
 
+#include "libmcount/life/environment.h"
 #include "libmcount/life/process.h"
-#include "libmcount/life/run.h"
 #include "libmcount/signals/actions.h"
 #include "libmcount/signals/masks.h"
+#include "libmcount/state/run.h"
 #include "libmcount/wrap/wrapper.h"
 
 #include <spawn.h>

@@ -1,9 +1,9 @@
-#include "audit/libcalls/names.h"
+#include "libmcount/wrap/dladdr.h"
 
-#include "audit/bind.h"
-#include "audit/libcalls/libcalls.h"
-#include "libmcount/count/stubs.h"
-#include "libmcount/life/run.h"
+#include "libmcount/base/text.h"
+#include "libmcount/count/stub_slot.h"
+#include "libmcount/state/run.h"
+#include "libmcount/wrap/wrapper.h"
 
 /* Before glibc 2.34 dladdr is in libdl, which need not be loaded, and libc
    exports what it is made of.  */
@@ -62,6 +62,35 @@ origin_of (const void *address, const void *caller)
       if (wrapper->ours == address)
         return (uintptr_t)wrapper_real (wrapper, caller);
   return stubs_origin (object, (uintptr_t)address);
+}
+
+static uintptr_t
+wrapped_address (const struct dynamic *dynamic, const ElfW (Sym) * symbol)
+{
+  uintptr_t value = dynamic->elf.bias + symbol->st_value;
+  for (const struct wrapper *wrapper = __start_gmon_wrappers;
+       wrapper < __stop_gmon_wrappers; wrapper++)
+    if ((uintptr_t)wrapper->ours == value
+        && same_string (wrapper->name, dynamic->strings + symbol->st_name))
+      /* libc's code lies below its dynamic section.  */
+      return wrapper_real_between (wrapper, dynamic->elf.bias,
+                                   (uintptr_t)dynamic->entries);
+  return value;
+}
+
+uintptr_t
+true_address (const struct dynamic *dynamic, const ElfW (Sym) * symbol,
+              struct object **hint)
+{
+  uintptr_t value = dynamic->elf.bias + symbol->st_value;
+  if (!is_function (symbol))
+    return value;
+  if (!object_holds (*hint, value))
+    *hint = object_at (value);
+  if (!*hint || !(*hint)->is_runtime)
+    return value;
+  return (*hint)->stubs ? stubs_origin (*hint, value)
+                        : wrapped_address (dynamic, symbol);
 }
 
 static bool

@@ -1,11 +1,11 @@
-/* backtrace_symbols and backtrace_symbols_fd, with the names of names.h in
+/* backtrace_symbols and backtrace_symbols_fd, with the names of dladdr.h in
    libc's formats.  Where no name differs, libc's own do the work.  */
 
-#include "audit/libcalls/names.h"
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/kernel.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/text.h"
+#include "libmcount/wrap/dladdr.h"
 #include "libmcount/wrap/wrapper.h"
 
 #include <sys/uio.h>

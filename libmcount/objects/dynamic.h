@@ -1,7 +1,7 @@
 /* A loaded object's dynamic section and symbols.  */
 
-#ifndef AUDIT_DYNAMIC_H
-#define AUDIT_DYNAMIC_H
+#ifndef LIBMCOUNT_OBJECTS_DYNAMIC_H
+#define LIBMCOUNT_OBJECTS_DYNAMIC_H
 
 #include "libmcount/objects/identity.h"
 
@@ -48,5 +48,21 @@ bool dynamic_unprotect (const struct dynamic *dynamic, bool writable);
 /* The address that the relocated object uses for the variable NAME, which may
    be that of a copy in the executable; or NULL.  */
 void *dynamic_variable (const struct dynamic *dynamic, const char *name);
+
+/* Whether this is libc, or a library that was part of glibc before 2.34.  */
+bool is_part_of_libc (const struct dynamic *dynamic);
+
+bool is_libgcc (const struct dynamic *dynamic);
+
+/* Whether this is libc.so.6 itself.  */
+bool is_libc (const struct dynamic *dynamic);
+
+static inline bool
+is_function (const ElfW (Sym) * symbol)
+{
+  int type = ELF64_ST_TYPE (symbol->st_info);
+  return (type == STT_FUNC || type == STT_GNU_IFUNC)
+         && symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_ABS;
+}
 
 #endif

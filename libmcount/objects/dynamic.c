@@ -1,4 +1,4 @@
-#include "audit/dynamic.h"
+#include "libmcount/objects/dynamic.h"
 
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/kernel.h"
@@ -199,4 +199,27 @@ dynamic_variable (const struct dynamic *dynamic, const char *name)
     if (&dynamic->symbols[ELF64_R_SYM (relocations[i].r_info)] == symbol)
       return *(void **)(dynamic->elf.bias + relocations[i].r_offset);
   return NULL;
+}
+
+bool
+is_libc (const struct dynamic *dynamic)
+{
+  return same_string (dynamic_soname (dynamic), "libc.so.6");
+}
+
+bool
+is_part_of_libc (const struct dynamic *dynamic)
+{
+  static const char *const sonames[]
+      = { "libpthread.so.0", "libdl.so.2", "librt.so.1", "libutil.so.1" };
+  for (size_t i = 0; i < COUNT_OF (sonames); i++)
+    if (same_string (dynamic_soname (dynamic), sonames[i]))
+      return true;
+  return is_libc (dynamic);
+}
+
+bool
+is_libgcc (const struct dynamic *dynamic)
+{
+  return same_string (dynamic_soname (dynamic), "libgcc_s.so.1");
 }

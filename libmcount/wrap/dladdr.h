@@ -1,12 +1,12 @@
 /* Naming an address as dladdr would if no symbol had been changed.  libc reads
    the very values that now lead to stubs and wrappers.  */
 
-#ifndef AUDIT_LIBCALLS_NAMES_H
-#define AUDIT_LIBCALLS_NAMES_H
+#ifndef LIBMCOUNT_WRAP_DLADDR_H
+#define LIBMCOUNT_WRAP_DLADDR_H
+
+#include "libmcount/objects/dynamic.h"
 
 #include <dlfcn.h>
-#include <link.h>
-#include <stdbool.h>
 
 struct name
 {
@@ -19,5 +19,10 @@ struct name
 
 /* False if ADDRESS is in no object.  CALLER is that of the wrapper.  */
 bool name_address (const void *address, const void *caller, struct name *name);
+
+/* Where SYMBOL is in its library, whether or not it now means a stub or a
+   wrapper.  *HINT is null at first, and saves searches.  */
+uintptr_t true_address (const struct dynamic *dynamic,
+                        const ElfW (Sym) * symbol, struct object **hint);
 
 #endif

@@ -1,0 +1,9 @@
+runtime_sources += \
+  libmcount/state/arc_cache.c \
+  libmcount/state/arc_cache.h \
+  libmcount/state/process.c \
+  libmcount/state/process.h \
+  libmcount/state/run.c \
+  libmcount/state/run.h \
+  libmcount/state/thread.c \
+  libmcount/state/thread.h
