@@ -1,5 +1,6 @@
-/* Going on with a system call that a signal of the runtime's has cut short.
-   SA_RESTART does that for most calls, but not for sleeps and polls.  */
+/* Telling when a signal of the runtime's has cut a system call short.
+   SA_RESTART continues most calls, but not sleeps and polls.  Their wrappers
+   ask here whether to wait again; see wrap/retry.h.  */
 
 #ifndef LIBMCOUNT_SIGNALS_RESUME_H
 #define LIBMCOUNT_SIGNALS_RESUME_H
@@ -7,8 +8,8 @@
 #include <stdbool.h>
 #include <ucontext.h>
 
-/* Call last in a handler that has run none of the program's.  A call that
-   cannot go on with exactly its remaining time is left to fail with EINTR.  */
+/* Call last in a handler that has run none of the program's.  If it has ended
+   a call with EINTR, the call's wrapper is told to resume it.  */
 void resume_interrupted_call (ucontext_t *context, bool is_sample);
 
 /* Whether that has happened in this thread since it last asked.  */

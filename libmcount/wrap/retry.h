@@ -1,22 +1,28 @@
 /* For wrappers that wait again when a signal of the runtime's has ended a
-   wait, and signals/resume.c could not go on with it.  */
+   wait.  This is the only place where a wait is resumed: a handler would need
+   the number and the arguments of the interrupted call, and the kernel keeps
+   neither for it on every CPU.  */
 
 #ifndef LIBMCOUNT_RETRY_H
 #define LIBMCOUNT_RETRY_H
 
 #include "libmcount/base/clock.h"
-#include "libmcount/life/run.h"
 #include "libmcount/signals/actions.h"
 #include "libmcount/signals/handlers.h"
 #include "libmcount/signals/resume.h"
+#include "libmcount/state/run.h"
 #include "libmcount/wrap/wrapper.h"
 
 struct wait
 {
+  const void *caller;
   int64_t start;
   int *error;
   int error_before;
 };
+
+/* The monotonic clock, read through CALLER's libc to spare a system call.  */
+int64_t wait_clock (const void *caller);
 
 /* Only a wait that IS_TIMED, by a relative timeout, pays for the clock.  */
 static inline struct wait
@@ -24,7 +30,7 @@ begin_wait (const void *caller, bool is_timed)
 {
   int *error = errno_of (caller);
   call_was_cut_short ();
-  return (struct wait){ is_timed ? clock_now (CLOCK_MONOTONIC) : 0, error,
+  return (struct wait){ caller, is_timed ? wait_clock (caller) : 0, error,
                         *error };
 }
 
@@ -35,7 +41,8 @@ must_go_on (const struct wait *wait, long result)
   if (result >= 0 || *wait->error != EINTR)
     return false;
   /* The toggle can wake this thread and then be taken by another.  */
-  if (!call_was_cut_short () && handlers_may_have_run ())
+  if (!call_was_cut_short ()
+      && (!run.settings.signal || handlers_may_have_run ()))
     return false;
   *wait->error = wait->error_before;
   return true;
@@ -48,8 +55,7 @@ time_left (const struct wait *wait, const struct timespec *timeout,
 {
   if (!timeout)
     return NULL;
-  struct timespec past
-      = to_timespec (clock_now (CLOCK_MONOTONIC) - wait->start);
+  struct timespec past = to_timespec (wait_clock (wait->caller) - wait->start);
   bool borrow = timeout->tv_nsec < past.tv_nsec;
   left->tv_sec = timeout->tv_sec - past.tv_sec - borrow;
   left->tv_nsec = timeout->tv_nsec - past.tv_nsec + borrow * SECOND;
@@ -65,21 +71,18 @@ units_left (const struct wait *wait, int64_t count, int64_t unit)
 {
   if (count <= 0)
     return count;
-  return greater (count - (clock_now (CLOCK_MONOTONIC) - wait->start) / unit,
-                  0);
+  return greater (count - (wait_clock (wait->caller) - wait->start) / unit, 0);
 }
 
 /* For the mask of a wait, under which two toggles would merge into one.  */
 #define WITHOUT_TOGGLE(set)                                                   \
   signals_let_through (set, run.settings.signal, &(sigset_t){ { 0 } })
 
-#define TOGGLE_WRAPPER(type, name, ...)                                       \
-  WRAPPER_FOR (WRAP_FOR_TOGGLE, type, name, __VA_ARGS__)
-
 /* Define NAME, with these PARAMETERS, to call the real one with the arguments
-   FIRST and then, as often as it takes, with AGAIN.  */
+   FIRST and then, as often as it takes, with AGAIN.  The file that uses this
+   defines RETRY_USE, which says when its wrappers are bound.  */
 #define RETRIED(type, name, parameters, is_timed, first, again)               \
-  TOGGLE_WRAPPER (type, name, UNPACK parameters)                              \
+  WRAPPER_FOR (RETRY_USE, type, name, UNPACK parameters)                      \
   {                                                                           \
     struct wait wait = begin_wait (CALLER, is_timed);                         \
     type result = REAL (name) (UNPACK first);                                 \

@@ -1,13 +1,24 @@
-/* Sleeps and polls that the toggle signal must not end.  signals/resume.c
-   needs to know the interrupted system call, which the code of glibc 2.41
-   does not show, and its first argument, which aarch64 overwrites.  */
+/* Sleeps and polls, which no signal of the runtime's may end.  */
 
 #include "libmcount/wrap/retry.h"
 
+#define RETRY_USE WRAP_DEFAULT_VERSION
 #define MS_LEFT ((int)units_left (&wait, ms, MILLISECOND))
 #define MASK WITHOUT_TOGGLE (mask)
 
 typedef const sigset_t *wait_mask;
+
+BIND (clock_gettime, NULL, WRAP_NEVER);
+
+int64_t
+wait_clock (const void *caller)
+{
+  __typeof__ (clock_gettime) *read_clock
+      = wrapper_real (&wrapper_clock_gettime, caller);
+  struct timespec now = { 0, 0 };
+  read_clock (CLOCK_MONOTONIC, &now);
+  return now.tv_sec * SECOND + now.tv_nsec;
+}
 
 /* clang-format off */
 REPEATED (int, pause, (void), ())
@@ -58,7 +69,7 @@ RETRIED (int, epoll_pwait2,
 /* The kernel says what is left of these sleeps.  The program's REST may be its
    TIME, and changes only when a signal of its own ends the sleep.  */
 
-TOGGLE_WRAPPER (int, nanosleep, time_limit time, struct timespec *rest)
+WRAPPER (int, nanosleep, time_limit time, struct timespec *rest)
 {
   struct wait wait = begin_wait (CALLER, false);
   struct timespec left;
@@ -70,8 +81,8 @@ TOGGLE_WRAPPER (int, nanosleep, time_limit time, struct timespec *rest)
   return result;
 }
 
-TOGGLE_WRAPPER (int, clock_nanosleep, clockid_t clock, int flags,
-                time_limit time, struct timespec *rest)
+WRAPPER (int, clock_nanosleep, clockid_t clock, int flags, time_limit time,
+         struct timespec *rest)
 {
   bool is_relative = !(flags & TIMER_ABSTIME);
   struct timespec left;
@@ -85,7 +96,7 @@ TOGGLE_WRAPPER (int, clock_nanosleep, clockid_t clock, int flags,
   return error;
 }
 
-TOGGLE_WRAPPER (int, thrd_sleep, time_limit time, struct timespec *rest)
+WRAPPER (int, thrd_sleep, time_limit time, struct timespec *rest)
 {
   const int interrupted = -1;
   struct timespec left;
@@ -99,7 +110,7 @@ TOGGLE_WRAPPER (int, thrd_sleep, time_limit time, struct timespec *rest)
 }
 
 /* It gives whole seconds, so nanosleep has to do the rest.  */
-TOGGLE_WRAPPER (unsigned, sleep, unsigned seconds)
+WRAPPER (unsigned, sleep, unsigned seconds)
 {
   struct wait wait = begin_wait (CALLER, true);
   struct timespec timeout = { seconds, 0 }, left;

@@ -4,6 +4,8 @@
 
 #include "libmcount/wrap/retry.h"
 
+#define RETRY_USE WRAP_FOR_TOGGLE
+
 /* libc's functions take their arguments in the same registers.  */
 #define AS_BEFORE(type, name)                                                 \
   REPEATED (type, name, (long a, long b, long c, long d, long e, long f),     \

@@ -6,7 +6,8 @@
 #include "libmcount/wrap/retry.h"
 
 /* A thread that is reading the descriptor would take the toggle unseen.  */
-TOGGLE_WRAPPER (int, signalfd, int fd, const sigset_t *set, int flags)
+WRAPPER_FOR (WRAP_FOR_TOGGLE, int, signalfd, int fd, const sigset_t *set,
+             int flags)
 {
   return REAL (signalfd) (fd, WITHOUT_TOGGLE (set), flags);
 }

@@ -22,30 +22,4 @@ arch_call_was_interrupted (const ucontext_t *context)
          && *(const uint32_t *)(end - 4) == svc;
 }
 
-static inline long
-arch_call_number (const ucontext_t *context)
-{
-  return (long)context->uc_mcontext.regs[8];
-}
-
-/* INDEX is from 1 to 3.  */
-static inline long
-arch_call_argument (const ucontext_t *context, int index)
-{
-  return (long)context->uc_mcontext.regs[index];
-}
-
-static inline void
-arch_set_call_result (ucontext_t *context, long result)
-{
-  context->uc_mcontext.regs[0] = result;
-}
-
-/* The result has replaced the first argument, so no call can be repeated.  */
-static inline void
-arch_repeat_call (ucontext_t *context, long number)
-{
-  (void)context, (void)number;
-}
-
 #endif
