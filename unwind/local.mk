@@ -1,17 +1,11 @@
-# The reporter takes the bounds of stripped functions from the same records.
-libreporter_a_SOURCES += unwind/eh_frame.c unwind/eh_frame.h
-
-runtime_sources += \
+unwind_sources = \
   unwind/code.c \
   unwind/code.h \
   unwind/decode.h \
   unwind/effects.c \
   unwind/effects.h \
-  unwind/eh_frame.c \
-  unwind/eh_frame.h \
   unwind/expression.c \
   unwind/expression.h \
-  unwind/memory.c \
   unwind/memory.h \
   unwind/registers.h \
   unwind/row.c \
@@ -20,17 +14,24 @@ runtime_sources += \
   unwind/rules.h \
   unwind/search_table.c \
   unwind/search_table.h \
-  unwind/unwind.c \
-  unwind/unwind.h
+  unwind/space.h \
+  unwind/walk.c \
+  unwind/walk.h
 
 if X86_64
-runtime_sources += \
-  unwind/x86_64/decode.c \
-  unwind/x86_64/frames.h
+unwind_sources += unwind/abi/x86_64/frames.h unwind/x86_64/decode.c
 endif
 
 if AARCH64
-runtime_sources += \
-  unwind/aarch64/decode.c \
-  unwind/aarch64/frames.h
+unwind_sources += unwind/abi/aarch64/frames.h unwind/aarch64/decode.c
+endif
+
+# These serve the reporter on any CPU.
+unwind_portable_sources = unwind/eh_frame.c unwind/eh_frame.h
+
+runtime_sources += $(unwind_sources) $(unwind_portable_sources)
+runtime_sources += unwind/own_memory.c unwind/own_memory.h unwind/unwind.c unwind/unwind.h
+libreporter_a_SOURCES += $(unwind_portable_sources)
+if RUNTIME
+libreporter_a_SOURCES += $(unwind_sources)
 endif

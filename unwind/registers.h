@@ -5,7 +5,7 @@
 
 #include "gmon/cpu.h"
 #include "unwind/memory.h"
-#include CPU_HEADER (unwind, frames.h)
+#include CPU_HEADER (unwind/abi, frames.h)
 
 typedef uint64_t register_set;
 

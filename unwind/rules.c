@@ -14,19 +14,41 @@ enum
   EPILOGUE_TRACE = 12
 };
 
-static bool
-find_fde (const struct rule *rule, struct eh_fde *fde)
+/* The code around a rule's address.  */
+struct site
 {
-  return rule->object
-         && unwind_tables_find (&rule->object->tables, rule_address (rule),
-                                fde);
+  struct memory *code;
+  const struct unwind_tables *tables; /* NULL for code in no object.  */
+};
+
+/* False if the object of RULE is going away.  */
+static bool
+enter (struct site *site, struct address_space *space, const struct rule *rule)
+{
+  site->code = space->code;
+  site->tables = rule->object ? space->hold (rule->object) : NULL;
+  return !rule->object || site->tables;
+}
+
+static void
+leave (struct address_space *space, const struct rule *rule)
+{
+  if (rule->object && space->release)
+    space->release (rule->object);
 }
 
 static bool
-read_row (const struct rule *rule, const struct eh_fde *fde, struct row *row)
+find_fde (const struct rule *rule, const struct site *site, struct eh_fde *fde)
 {
-  if (!row_from_fde (&rule->object->tables.frames, fde, rule_address (rule),
-                     row))
+  return site->tables
+         && unwind_tables_find (site->tables, rule_address (rule), fde);
+}
+
+static bool
+read_row (const struct rule *rule, const struct site *site,
+          const struct eh_fde *fde, struct row *row)
+{
+  if (!row_from_fde (&site->tables->frames, fde, rule_address (rule), row))
     return false;
   /* On aarch64, the resolver of lazy bindings puts its CFA below the two words
      that the PLT has pushed, although its caller's stack ends above them.  */
@@ -117,9 +139,10 @@ reach (uint64_t distance)
 }
 
 static enum rule_kind
-choose_from_fde (struct rule *rule, struct memory *code,
+choose_from_fde (struct rule *rule, const struct site *site,
                  const struct eh_fde *fde)
 {
+  struct memory *code = site->code;
   struct row row;
   rule->flags |= RULE_HAS_FDE;
   if (fde->cie.is_signal_frame)
@@ -128,7 +151,7 @@ choose_from_fde (struct rule *rule, struct memory *code,
         return RULE_SIGNAL;
       rule->flags |= RULE_INTERRUPTS;
     }
-  if (!read_row (rule, fde, &row))
+  if (!read_row (rule, site, fde, &row))
     return RULE_NONE;
   enum rule_kind kind = pack_row (&row, rule);
   bool has_frame = rule->cfa_register != STACK_REGISTER
@@ -156,25 +179,23 @@ choose_from_fde (struct rule *rule, struct memory *code,
 /* In code that was built without frame pointers, the register may still hold
    that of some distant caller.  */
 static bool
-may_keep_frame_pointer (const struct rule *rule, struct memory *code)
+may_keep_frame_pointer (const struct rule *rule, const struct site *site)
 {
-  const struct object *object = rule->object;
-  if (!object)
-    return true;
-  uintptr_t gap = unwind_tables_gap (&object->tables, rule_address (rule));
-  return code_has_frame_setup (code, gap > object->start ? gap : object->start,
-                               rule->pc);
+  return !site->tables
+         || code_has_frame_setup (
+             site->code, unwind_tables_gap (site->tables, rule_address (rule)),
+             rule->pc);
 }
 
 static enum rule_kind
-choose_from_code (struct rule *rule, struct memory *code)
+choose_from_code (struct rule *rule, const struct site *site)
 {
+  struct memory *code = site->code;
   struct row row;
   if (code_is_signal_return (code, rule->pc))
     return RULE_SIGNAL;
-  if (rule->object
-      && code_is_startup (code, rule->object->tables.entry,
-                          rule_address (rule)))
+  if (site->tables
+      && code_is_startup (code, site->tables->entry, rule_address (rule)))
     return RULE_ROOT;
   switch (trace (rule, code, &row))
     {
@@ -186,14 +207,15 @@ choose_from_code (struct rule *rule, struct memory *code)
       rule->flags |= RULE_LOSES_SP;
       return RULE_FRAME_POINTER;
     default:
-      return may_keep_frame_pointer (rule, code) ? RULE_FRAME_POINTER
+      return may_keep_frame_pointer (rule, site) ? RULE_FRAME_POINTER
                                                  : RULE_NONE;
     }
 }
 
 static enum rule_kind
-choose (struct rule *rule, struct memory *code, bool is_running)
+choose (struct rule *rule, const struct site *site, bool is_running)
 {
+  struct memory *code = site->code;
   struct eh_fde fde;
   uintptr_t target;
   if (!is_running)
@@ -205,21 +227,8 @@ choose (struct rule *rule, struct memory *code, bool is_running)
                                                       : RULE_NO_FRAME;
       rule->flags |= RULE_FOLLOWS_CALL;
     }
-  return find_fde (rule, &fde) ? choose_from_fde (rule, code, &fde)
-                               : choose_from_code (rule, code);
-}
-
-static bool
-pin (struct object *object)
-{
-  return !object || object_pin (object);
-}
-
-static void
-unpin (struct object *object)
-{
-  if (object)
-    object_unpin (object);
+  return find_fde (rule, site, &fde) ? choose_from_fde (rule, site, &fde)
+                                     : choose_from_code (rule, site);
 }
 
 static uint32_t
@@ -253,13 +262,13 @@ extends_to (struct rule *rule, uintptr_t pc)
 }
 
 struct rule *
-rule_for (struct rule_cache *cache, struct memory *code, struct object *object,
+rule_for (struct rule_cache *cache, struct address_space *space, void *object,
           uintptr_t pc, bool is_running)
 {
   uint64_t hash
       = (is_running && object ? pc / RUNNING_GRANULE : pc) * GOLDEN_RATIO
         >> 32;
-  uint32_t fingerprint = object ? 0 : fingerprint_at (code, pc);
+  uint32_t fingerprint = object ? 0 : fingerprint_at (space->code, pc);
   struct rule *set = is_running
                          ? cache->running[hash * RUNNING_RULE_SETS >> 32]
                          : cache->returns[hash * RETURN_RULE_SETS >> 32];
@@ -272,13 +281,14 @@ rule_for (struct rule_cache *cache, struct memory *code, struct object *object,
   *rule = (struct rule){ .pc = pc,
                          .object = object,
                          .fingerprint = fingerprint };
-  if (!pin (object))
+  struct site site;
+  if (!enter (&site, space, rule))
     {
       rule->kind = is_running ? RULE_NONE : RULE_NO_FRAME;
       return rule;
     }
-  rule->kind = choose (rule, code, is_running);
-  unpin (object);
+  rule->kind = choose (rule, &site, is_running);
+  leave (space, rule);
   for (unsigned way = RULE_WAYS - 1; way > 0; way--)
     set[way] = set[way - 1];
   *set = *rule;
@@ -304,8 +314,8 @@ mend_epilogue (struct row *row, struct memory *stack,
 }
 
 static bool
-apply_pinned (const struct rule *rule, struct memory *code,
-              struct memory *stack, struct registers *registers)
+apply_row (const struct rule *rule, const struct site *site,
+           struct memory *stack, struct registers *registers)
 {
   const struct eh_frame *frames = NULL;
   struct eh_fde fde;
@@ -313,11 +323,11 @@ apply_pinned (const struct rule *rule, struct memory *code,
   uintptr_t value;
   if (rule->flags & RULE_HAS_FDE)
     {
-      frames = &rule->object->tables.frames;
-      if (!find_fde (rule, &fde) || !read_row (rule, &fde, &row))
+      frames = &site->tables->frames;
+      if (!find_fde (rule, site, &fde) || !read_row (rule, site, &fde, &row))
         return false;
     }
-  else if (trace (rule, code, &row) != TRACE_ROW)
+  else if (trace (rule, site->code, &row) != TRACE_ROW)
     return false;
   if (!(rule->flags & RULE_INTERRUPTS))
     mend_epilogue (&row, stack, registers);
@@ -329,44 +339,48 @@ apply_pinned (const struct rule *rule, struct memory *code,
 }
 
 bool
-rule_apply_row (const struct rule *rule, struct memory *code,
-                struct memory *stack, struct registers *registers)
+rule_apply_row (const struct rule *rule, struct address_space *space,
+                struct registers *registers)
 {
-  if (!pin (rule->object))
+  struct site site;
+  if (!enter (&site, space, rule))
     return false;
-  bool is_done = apply_pinned (rule, code, stack, registers);
-  unpin (rule->object);
+  bool is_done = apply_row (rule, &site, space->stack, registers);
+  leave (space, rule);
   return is_done;
 }
 
 bool
-rule_frame_size (struct rule *rule, struct memory *code, uintptr_t *size)
+rule_frame_size (struct rule *rule, struct address_space *space,
+                 uintptr_t *size)
 {
-  if (!rule->frame_size && pin (rule->object))
+  struct site site;
+  if (!rule->frame_size && enter (&site, space, rule))
     {
       struct eh_fde fde;
       uint32_t found;
-      bool is_fixed
-          = find_fde (rule, &fde)
-            && code_frame_size (code, fde.start, fde.end, rule->pc, &found);
+      bool is_fixed = find_fde (rule, &site, &fde)
+                      && code_frame_size (site.code, fde.start, fde.end,
+                                          rule->pc, &found);
       rule->frame_size = is_fixed ? (int32_t)found + 1 : -1;
-      unpin (rule->object);
+      leave (space, rule);
     }
   *size = rule->frame_size - 1;
   return rule->frame_size > 0;
 }
 
 bool
-rule_calls_described_code (const struct rule *rule, struct memory *code)
+rule_calls_described_code (const struct rule *rule,
+                           struct address_space *space)
 {
+  struct site site;
   struct eh_fde fde;
   uintptr_t target;
-  if (!rule->object || !object_pin (rule->object))
+  if (!rule->object || !enter (&site, space, rule))
     return false;
-  bool is_described
-      = code_follows_call (code, rule->pc, &target)
-        && unwind_tables_find (&rule->object->tables, target, &fde)
-        && !code_is_stub (code, target);
-  object_unpin (rule->object);
+  bool is_described = code_follows_call (site.code, rule->pc, &target)
+                      && unwind_tables_find (site.tables, target, &fde)
+                      && !code_is_stub (site.code, target);
+  leave (space, rule);
   return is_described;
 }

@@ -4,8 +4,8 @@
 #ifndef UNWIND_RULES_H
 #define UNWIND_RULES_H
 
-#include "libmcount/objects/objects.h"
 #include "unwind/row.h"
+#include "unwind/space.h"
 
 enum rule_kind
 {
@@ -41,7 +41,7 @@ enum
 struct rule
 {
   uintptr_t pc;
-  struct object *object;
+  void *object;
   uint32_t fingerprint; /* Of the code at PC, if it is in no object.  */
   uint8_t kind;
   uint8_t flags;
@@ -84,20 +84,22 @@ rule_address (const struct rule *rule)
 
 /* The rule for PC in OBJECT, which may be NULL.  PC is a return address unless
    IS_RUNNING.  The result lasts until the next call.  */
-struct rule *rule_for (struct rule_cache *cache, struct memory *code,
-                       struct object *object, uintptr_t pc, bool is_running);
+struct rule *rule_for (struct rule_cache *cache, struct address_space *space,
+                       void *object, uintptr_t pc, bool is_running);
 
 /* Follow a RULE_ROW: turn REGISTERS into the caller's, with the return address
    in RETURN_REGISTER.  */
-bool rule_apply_row (const struct rule *rule, struct memory *code,
-                     struct memory *stack, struct registers *registers);
+bool rule_apply_row (const struct rule *rule, struct address_space *space,
+                     struct registers *registers);
 
 /* How far the frame pointer lies above the stack pointer, if that is
    fixed.  */
-bool rule_frame_size (struct rule *rule, struct memory *code, uintptr_t *size);
+bool rule_frame_size (struct rule *rule, struct address_space *space,
+                      uintptr_t *size);
 
 /* Whether the call that RULE follows goes straight to a function that has
    unwind data.  */
-bool rule_calls_described_code (const struct rule *rule, struct memory *code);
+bool rule_calls_described_code (const struct rule *rule,
+                                struct address_space *space);
 
 #endif

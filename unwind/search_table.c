@@ -1,16 +1,29 @@
 #include "unwind/search_table.h"
 
+struct image
+{
+  uintptr_t bias;
+  const ElfW (Phdr) * segments;
+  const ElfW (Phdr) * end;
+  const uint8_t *file; /* NULL if the object is mapped here.  */
+  size_t size;
+};
+
 /* The readable segment around ADDRESS; it is empty if there is none.  */
 static struct eh_frame
-segment_around (uintptr_t address, uintptr_t bias,
-                const ElfW (Phdr) * segments, size_t count)
+segment_around (const struct image *image, uintptr_t address)
 {
-  for (const ElfW (Phdr) *it = segments; it < segments + count; it++)
+  for (const ElfW (Phdr) *it = image->segments; it < image->end; it++)
     {
-      uintptr_t start = bias + it->p_vaddr;
+      uintptr_t start = image->bias + it->p_vaddr;
       if (it->p_type == PT_LOAD && (it->p_flags & PF_R)
-          && address - start < it->p_filesz)
-        return (struct eh_frame){ .bytes = (const uint8_t *)start,
+          && address - start < it->p_filesz
+          && (!image->file
+              || (it->p_offset <= image->size
+                  && it->p_filesz <= image->size - it->p_offset)))
+        return (struct eh_frame){ .bytes = image->file
+                                               ? image->file + it->p_offset
+                                               : (const uint8_t *)start,
                                   .size = it->p_filesz,
                                   .address = start,
                                   .address_size = sizeof start };
@@ -40,26 +53,38 @@ read_header (struct unwind_tables *tables, const struct eh_frame *segment)
   return frames;
 }
 
-void
-unwind_tables_init (struct unwind_tables *tables, uintptr_t bias,
-                    const ElfW (Phdr) * segments, size_t count)
+static uintptr_t
+read_entry (const struct image *image, uintptr_t header)
 {
+  struct eh_frame segment = segment_around (image, header);
+  struct cursor in
+      = eh_frame_cursor (&segment, offsetof (ElfW (Ehdr), e_entry));
+  uintptr_t entry = cursor_u64 (&in);
+  return entry ? image->bias + entry : 0;
+}
+
+void
+unwind_tables_in_file (struct unwind_tables *tables, uintptr_t bias,
+                       const ElfW (Phdr) * segments, size_t count,
+                       const void *file, size_t size)
+{
+  struct image image = { bias, segments, segments + count, file, size };
   *tables = (struct unwind_tables){ 0 };
-  for (const ElfW (Phdr) *it = segments; it < segments + count; it++)
-    if (it->p_type == PT_GNU_EH_FRAME)
-      {
-        tables->header = bias + it->p_vaddr;
-        struct eh_frame segment
-            = segment_around (tables->header, bias, segments, count);
-        tables->frames = segment_around (read_header (tables, &segment), bias,
-                                         segments, count);
-      }
-    else if (it->p_type == PT_LOAD && it->p_offset == 0 && (it->p_flags & PF_R)
-             && it->p_filesz >= sizeof (ElfW (Ehdr)))
-      {
-        const ElfW (Ehdr) *header = (const void *)(bias + it->p_vaddr);
-        tables->entry = header->e_entry ? bias + header->e_entry : 0;
-      }
+  for (const ElfW (Phdr) *it = segments; it < image.end; it++)
+    {
+      uintptr_t start = bias + it->p_vaddr;
+      if (it->p_type == PT_GNU_EH_FRAME)
+        {
+          struct eh_frame segment = segment_around (&image, start);
+          tables->header = start;
+          tables->frames
+              = segment_around (&image, read_header (tables, &segment));
+        }
+      if (it->p_type == PT_LOAD && it->p_offset == 0)
+        tables->entry = read_entry (&image, start);
+      if (it->p_type == PT_LOAD && (it->p_flags & PF_X) && !tables->code_start)
+        tables->code_start = start;
+    }
 }
 
 /* Read the last FDE that starts at or before ADDRESS, or else the first.  */
@@ -90,8 +115,9 @@ uintptr_t
 unwind_tables_gap (const struct unwind_tables *tables, uintptr_t address)
 {
   struct eh_fde fde;
-  return find_nearest (tables, address, &fde) && fde.end <= address ? fde.end
-                                                                    : 0;
+  return find_nearest (tables, address, &fde) && fde.end <= address
+             ? fde.end
+             : tables->code_start;
 }
 
 bool

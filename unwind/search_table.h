@@ -1,5 +1,6 @@
-/* An object's unwind tables, as they lie in memory.  Everything here may run
-   in a signal handler; the caller keeps the object mapped.  */
+/* An object's unwind tables.  Addresses are the program's, and pointers lead
+   to bytes in this process, which the caller keeps there.  Everything here may
+   run in a signal handler.  */
 
 #ifndef UNWIND_SEARCH_TABLE_H
 #define UNWIND_SEARCH_TABLE_H
@@ -21,19 +22,29 @@ struct unwind_tables
   const struct unwind_index_entry *index; /* Sorted by START.  */
   size_t count;
   struct eh_frame frames; /* The whole segment that holds .eh_frame.  */
-  uintptr_t entry;        /* Where it starts as a program, or 0.  */
+  uintptr_t code_start;
+  uintptr_t entry; /* Where it starts as a program, or 0.  */
 };
 
-/* Find the tables of an object, which is mapped but need not be relocated.  */
-void unwind_tables_init (struct unwind_tables *tables, uintptr_t bias,
-                         const ElfW (Phdr) * segments, size_t count);
+/* Find the tables of an object that the program has loaded with BIAS, in the
+   SIZE bytes of its FILE.  */
+void unwind_tables_in_file (struct unwind_tables *tables, uintptr_t bias,
+                            const ElfW (Phdr) * segments, size_t count,
+                            const void *file, size_t size);
+
+/* The same for one that is mapped here.  It need not be relocated.  */
+static inline void
+unwind_tables_init (struct unwind_tables *tables, uintptr_t bias,
+                    const ElfW (Phdr) * segments, size_t count)
+{
+  unwind_tables_in_file (tables, bias, segments, count, NULL, 0);
+}
 
 /* Find the FDE that covers ADDRESS.  */
 bool unwind_tables_find (const struct unwind_tables *tables, uintptr_t address,
                          struct eh_fde *fde);
 
-/* Where the code around ADDRESS that no FDE covers begins; 0 if no FDE lies
-   before it.  */
+/* Where the code around ADDRESS that no FDE covers begins.  */
 uintptr_t unwind_tables_gap (const struct unwind_tables *tables,
                              uintptr_t address);
 

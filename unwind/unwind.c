@@ -1,287 +1,33 @@
 #include "unwind/unwind.h"
 
 #include "libmcount/base/kernel.h"
+#include "libmcount/objects/objects.h"
 
 enum
 {
-  /* How often a walk may go on at a lower address, on another stack.  */
-  MAX_DESCENTS = 16,
   /* How much more of its own stack a thread may come to trust in one walk.  */
-  MAX_PAGES_LEARNT = 64,
-  /* A frame pointer that is further away is some other value.  */
-  MAX_UNDESCRIBED_FRAME = 1024 * 1024,
-  /* Registers that are no longer the caller's mislead for a few frames.  */
-  MAX_MISLED_FRAMES = 8,
-  WORD = sizeof (uintptr_t)
+  MAX_PAGES_LEARNT = 64
 };
 
-struct walk
+static struct code_range
+find (struct address_space *space, uintptr_t address)
 {
-  struct rule_cache *rules;
-  struct memory stack;
-  struct memory code;
-  struct registers registers;
-  struct object *object; /* That of the last frame.  */
-  uintptr_t pc;
-  uintptr_t sp;        /* Or a bound below it, if its register is unknown.  */
-  bool is_running;     /* PC is not a return address.  */
-  bool may_be_resumed; /* PC may be the handler of an exception.  */
-  bool is_by_frame_pointer;
-  bool has_changed_stacks;
-  unsigned descents;
-  bool may_infer;
-  /* How many frames stand if a frame pointer that was inferred leads to no
-     root; 0 if none was.  */
-  size_t sure_depth;
-  /* The depth at the last function that may be handing over an exception.  It
-     then overwrites its saved registers with those of the handler.  */
-  size_t handover_depth;
-  enum gmon_walk_end end;
-};
-
-static bool
-stop (struct walk *walk, enum gmon_walk_end end)
-{
-  walk->end = end;
-  return false;
+  struct object *object = object_at (address);
+  (void)space;
+  return object ? (struct code_range){ object->start, object->end, object }
+                : (struct code_range){ 0 };
 }
 
-static bool
-get (struct walk *walk, unsigned number, uintptr_t *value)
+static const struct unwind_tables *
+hold (void *object)
 {
-  return register_get (&walk->registers, &walk->stack, number, value)
-         || stop (walk, register_is_known (&walk->registers, number)
-                            ? GMON_WALK_BAD_READ
-                            : GMON_WALK_NO_RULE);
+  return object_pin (object) ? &((struct object *)object)->tables : NULL;
 }
 
 static void
-take_context (struct registers *registers, uintptr_t context)
+release (void *object)
 {
-  for (unsigned number = 0; number < REGISTER_COUNT; number++)
-    register_set_saved (registers, number, context + context_offset (number));
-}
-
-/* Given the layout of a frame, its frame pointer can stand in for a stack
-   pointer that is not known.  */
-static bool
-infer_cfa (struct walk *walk, const struct rule *rule, uintptr_t *cfa)
-{
-  intptr_t record = rule->saved[__builtin_popcount (
-      KEPT_REGISTERS & ((1U << FRAME_REGISTER) - 1))];
-  if (record == SAVED_NOWHERE || record == SAVED_AND_LOST
-      || !FRAME_REGISTER_IS_RESERVED)
-    return stop (walk, GMON_WALK_NO_RULE);
-  if (!get (walk, FRAME_REGISTER, cfa))
-    return false;
-  *cfa -= record * WORD;
-  return true;
-}
-
-/* And the other way round.  */
-static void
-infer_frame_pointer (struct walk *walk, struct rule *rule, size_t depth)
-{
-  uintptr_t size;
-  if (!register_is_known (&walk->registers, STACK_REGISTER)
-      || !rule_frame_size (rule, &walk->code, &size))
-    return;
-  register_set_value (&walk->registers, FRAME_REGISTER, walk->sp + size);
-  if (!walk->sure_depth)
-    walk->sure_depth = depth;
-}
-
-static bool
-find_cfa (struct walk *walk, struct rule *rule, size_t depth, uintptr_t *cfa)
-{
-  if (!register_is_known (&walk->registers, rule->cfa_register))
-    {
-      if (rule->cfa_register == STACK_REGISTER)
-        return infer_cfa (walk, rule, cfa);
-      if (rule->cfa_register == FRAME_REGISTER && walk->may_infer)
-        infer_frame_pointer (walk, rule, depth);
-    }
-  if (!get (walk, rule->cfa_register, cfa))
-    return false;
-  *cfa += rule->cfa_offset;
-  return true;
-}
-
-static bool
-step_by_offsets (struct walk *walk, struct rule *rule, size_t depth)
-{
-  struct registers *registers = &walk->registers;
-  uintptr_t cfa;
-  if (!find_cfa (walk, rule, depth, &cfa))
-    return false;
-  if ((rule->flags & (RULE_SAVES_SCRATCH | RULE_HAS_FDE)) != RULE_HAS_FDE)
-    registers->known &= KEPT_REGISTERS;
-
-  const int16_t *saved = rule->saved;
-#pragma GCC unroll 64
-  for (unsigned number = 0; number < REGISTER_COUNT; number++)
-    if (is_kept (number))
-      {
-        intptr_t words = *saved++;
-        if (words == SAVED_AND_LOST)
-          register_forget (registers, number);
-        else if (words != SAVED_NOWHERE)
-          register_set_saved (registers, number, cfa + words * WORD);
-      }
-  register_set_value (registers, STACK_REGISTER, cfa);
-  return true;
-}
-
-static bool
-step_by_frame_pointer (struct walk *walk, const struct rule *rule)
-{
-  struct registers *registers = &walk->registers;
-  uintptr_t record;
-  if (!get (walk, FRAME_REGISTER, &record))
-    return false;
-  if (record % WORD || record - walk->sp > MAX_UNDESCRIBED_FRAME)
-    return stop (walk, GMON_WALK_NO_RULE);
-  registers->known = 0;
-  register_set_saved (registers, FRAME_REGISTER, record);
-  register_set_saved (registers, RETURN_REGISTER, record + WORD);
-  if (FRAME_RECORD_IS_ON_TOP && !(rule->flags & RULE_LOSES_SP))
-    register_set_value (registers, STACK_REGISTER, record + 2 * WORD);
-  else
-    walk->sp = record + 2 * WORD;
-  return true;
-}
-
-static bool
-step_over_signal (struct walk *walk)
-{
-  uintptr_t sp;
-  if (!get (walk, STACK_REGISTER, &sp))
-    return false;
-  take_context (&walk->registers, sp + SIGNAL_CONTEXT_OFFSET);
-  walk->is_running = true;
-  walk->has_changed_stacks = true;
-  return get (walk, PC_REGISTER, &walk->pc)
-         && get (walk, STACK_REGISTER, &walk->sp);
-}
-
-/* Take the caller's program counter and stack pointer from the registers.  */
-static bool
-enter_caller (struct walk *walk, const struct rule *rule)
-{
-  uintptr_t pc;
-  if (!get (walk, RETURN_REGISTER, &pc))
-    return false;
-  if (register_is_known (&walk->registers, STACK_REGISTER))
-    {
-      uintptr_t sp;
-      if (!get (walk, STACK_REGISTER, &sp))
-        return false;
-      if (sp < walk->sp
-          && (!(rule->flags & RULE_HAS_FDE)
-              || ++walk->descents > MAX_DESCENTS))
-        return stop (walk, GMON_WALK_NO_RULE);
-      if (sp == walk->sp && !walk->is_running
-          && ++walk->descents > MAX_DESCENTS)
-        return stop (walk, GMON_WALK_NO_RULE);
-      walk->has_changed_stacks |= sp - walk->sp > MAX_UNDESCRIBED_FRAME;
-      walk->sp = sp;
-    }
-  walk->pc = strip_signature (pc);
-  register_forget (&walk->registers, RETURN_REGISTER);
-  register_set_value (&walk->registers, PC_REGISTER, walk->pc);
-  walk->may_be_resumed
-      = walk->is_running && (rule->flags & RULE_SAVES_SCRATCH);
-  walk->is_running = rule->flags & RULE_INTERRUPTS;
-  return true;
-}
-
-/* Move from the frame that RULE is for, the last of DEPTH, to its caller.  */
-static bool
-step (struct walk *walk, struct rule *rule, size_t depth)
-{
-  walk->is_by_frame_pointer = rule->kind == RULE_FRAME_POINTER;
-  if (rule->flags & RULE_SAVES_SCRATCH)
-    walk->handover_depth = depth;
-  switch (rule->kind)
-    {
-    case RULE_OFFSETS:
-      return step_by_offsets (walk, rule, depth) && enter_caller (walk, rule);
-    case RULE_ROW:
-      return rule_apply_row (rule, &walk->code, &walk->stack, &walk->registers)
-                 ? enter_caller (walk, rule)
-                 : stop (walk, GMON_WALK_NO_RULE);
-    case RULE_FRAME_POINTER:
-      return step_by_frame_pointer (walk, rule) && enter_caller (walk, rule);
-    case RULE_SIGNAL:
-      return step_over_signal (walk);
-    case RULE_ROOT:
-      return stop (walk, GMON_WALK_WHOLE);
-    default:
-      return stop (walk, GMON_WALK_NO_RULE);
-    }
-}
-
-/* The rule for the frame that the walk has come to, or NULL if it has gone
-   astray.  */
-static struct rule *
-identify (struct walk *walk)
-{
-  uintptr_t address = walk->pc - !walk->is_running;
-  struct object *object = walk->object;
-  if (!object || address < object->start || address >= object->end)
-    walk->object = object = object_at (address);
-
-  struct rule *rule = rule_for (walk->rules, &walk->code, object, walk->pc,
-                                walk->is_running);
-  if (rule->kind == RULE_NO_FRAME && walk->may_be_resumed)
-    {
-      rule = rule_for (walk->rules, &walk->code, object, walk->pc, true);
-      return rule->flags & RULE_HAS_FDE ? rule : NULL;
-    }
-  /* Code that keeps no frame pointer leaves that of some caller in place, and
-     following it would leave that caller out.  */
-  if (rule->kind == RULE_NO_FRAME
-      || (walk->is_by_frame_pointer && (rule->flags & RULE_HAS_FDE)
-          && rule_calls_described_code (rule, &walk->code)))
-    return NULL;
-  return rule;
-}
-
-/* How many of DEPTH frames can be relied on.  */
-static size_t
-depth_to_keep (const struct walk *walk, size_t depth)
-{
-  if (walk->end == GMON_WALK_WHOLE || walk->end == GMON_WALK_TOO_DEEP)
-    return depth;
-  if (walk->sure_depth)
-    depth = walk->sure_depth;
-  if (walk->handover_depth
-      && depth - walk->handover_depth <= MAX_MISLED_FRAMES)
-    return walk->handover_depth;
-  return depth;
-}
-
-static void
-walk_stack (struct walk *walk, struct stack *stack)
-{
-  size_t depth = 0;
-  struct rule *rule;
-  walk->is_running = true;
-  do
-    {
-      rule = identify (walk);
-      if (!rule || depth == MAX_STACK_DEPTH)
-        {
-          stop (walk, rule ? GMON_WALK_TOO_DEEP : GMON_WALK_NO_RULE);
-          break;
-        }
-      stack->frames[depth++]
-          = (struct stack_frame){ rule_address (rule), rule->object };
-    }
-  while (step (walk, rule, depth));
-
-  stack->depth = depth_to_keep (walk, depth);
-  stack->end = walk->end;
+  object_unpin (object);
 }
 
 void
@@ -322,43 +68,37 @@ trust_stack (const struct unwinder *unwinder, uintptr_t sp,
 {
   if (sp < unwinder->known_low || sp >= unwinder->known_high)
     return;
-  stack->trusted = sp - sp % PROBE_SIZE;
-  stack->trusted_size = unwinder->known_high - stack->trusted - (WORD - 1);
+  stack->start = sp - sp % PROBE_SIZE;
+  stack->size = unwinder->known_high - stack->start;
+  stack->bytes = (const uint8_t *)stack->start;
 }
 
 void
 unwind_context (struct unwinder *unwinder, const ucontext_t *context,
                 struct stack *stack)
 {
-  struct walk walk = { .rules = &unwinder->rules };
+  struct own_memory data = own_memory (NULL), code = own_memory (NULL);
+  struct address_space space
+      = { &data.memory, &code.memory, find, hold, release };
+  uintptr_t values[REGISTER_COUNT];
   for (unsigned number = 0; number < REGISTER_COUNT; number++)
-    {
-      uintptr_t value;
-      __builtin_memcpy (&value,
-                        (const char *)context + context_offset (number),
-                        sizeof value);
-      register_set_value (&walk.registers, number, value);
-    }
-  uintptr_t sp = walk.registers.values[STACK_REGISTER];
-  walk.pc = walk.registers.values[PC_REGISTER];
-  walk.sp = sp;
-  trust_stack (unwinder, sp, &walk.stack);
-  walk_stack (&walk, stack);
-  if (!walk.has_changed_stacks && walk.end == GMON_WALK_WHOLE)
-    learn_stack (unwinder, sp, walk.sp);
+    __builtin_memcpy (&values[number],
+                      (const char *)context + context_offset (number),
+                      sizeof *values);
+  trust_stack (unwinder, values[STACK_REGISTER], space.stack);
+  walk_interrupted (&unwinder->rules, &space, values, stack);
+  if (!stack->is_split && stack->end == GMON_WALK_WHOLE)
+    learn_stack (unwinder, values[STACK_REGISTER],
+                 stack->frames[stack->depth - 1].sp);
 }
 
 void
 unwind_blocked (struct unwinder *unwinder, uintptr_t pc, uintptr_t sp,
                 struct stack *stack)
 {
-  struct walk walk = { .rules = &unwinder->rules,
-                       .stack.window = unwinder->stack_window,
-                       .code.window = unwinder->code_window,
-                       .pc = pc,
-                       .sp = sp,
-                       .may_infer = true };
-  register_set_value (&walk.registers, PC_REGISTER, pc);
-  register_set_value (&walk.registers, STACK_REGISTER, sp);
-  walk_stack (&walk, stack);
+  struct own_memory data = own_memory (unwinder->stack_window);
+  struct own_memory code = own_memory (unwinder->code_window);
+  struct address_space space
+      = { &data.memory, &code.memory, find, hold, release };
+  walk_blocked (&unwinder->rules, &space, pc, sp, stack);
 }

@@ -1,36 +1,15 @@
-/* Walking a stack.  Everything here may run in a signal handler: it takes no
-   lock, does not allocate and checks every read.  The caller has all signals
-   blocked.  */
+/* Walking the stacks of this process.  Everything here may run in a signal
+   handler.  The caller has all signals blocked.  */
 
-#ifndef UNWIND_UNWIND_H
-#define UNWIND_UNWIND_H
+#ifndef LIBMCOUNT_OBJECTS_UNWINDER_H
+#define LIBMCOUNT_OBJECTS_UNWINDER_H
 
-#include "gmon/format.h"
-#include "unwind/rules.h"
-
-#include <stddef.h>
-#include <ucontext.h>
-
-enum
-{
-  MAX_STACK_DEPTH = 4096
-};
-
-struct stack_frame
-{
-  uintptr_t address; /* Inside the running instruction, or inside the call.  */
-  struct object *object; /* NULL for code in no object.  */
-};
-
-struct stack
-{
-  size_t depth;
-  enum gmon_walk_end end;
-  struct stack_frame frames[MAX_STACK_DEPTH]; /* The innermost is first.  */
-};
+#include "libmcount/objects/objects.h"
+#include "unwind/own_memory.h"
+#include "unwind/walk.h"
 
 /* What one walking thread remembers between walks.  Zeroed memory is a valid
-   unwinder.  */
+   unwinder.  The objects in its stacks are struct objects.  */
 struct unwinder
 {
   uintptr_t top;
@@ -49,9 +28,8 @@ void unwinder_set_stack (struct unwinder *unwinder, uintptr_t top);
 void unwind_context (struct unwinder *unwinder, const ucontext_t *context,
                      struct stack *stack);
 
-/* Walk the stack of another thread, blocked in the kernel, of which only PC
-   and SP are known.  It may wake or end meanwhile: that makes the result
-   meaningless, but never a fault.  This may open a pipe for a moment.  */
+/* Walk the stack of another thread, blocked in the kernel.  It may wake or end
+   meanwhile: that makes the result meaningless, but never a fault.  */
 void unwind_blocked (struct unwinder *unwinder, uintptr_t pc, uintptr_t sp,
                      struct stack *stack);
 

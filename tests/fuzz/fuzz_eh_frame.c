@@ -1,39 +1,30 @@
 /* The input is an object in one segment: .eh_frame, with .eh_frame_hdr at the
    offset that its last two bytes give.  It serves as code and stack too.  */
 
-/* The runtime is not in the reporter's library.  */
-/* NOLINTBEGIN(bugprone-suspicious-include) */
-#include "unwind/code.c"
-#include "unwind/effects.c"
-#include "unwind/expression.c"
-#include "unwind/memory.c"
-#include "unwind/row.c"
-#include "unwind/search_table.c"
-#include CPU_HEADER (unwind, decode.c)
-/* NOLINTEND(bugprone-suspicious-include) */
+#include "unwind/code.h"
+#include "unwind/search_table.h"
 
 #include <stdlib.h>
 
 enum
 {
-  MAX_FUNCTIONS = 16
+  MAX_FUNCTIONS = 16,
+  BASE = 0x1000
 };
 
 int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
-
-/* Expressions and jumps lead anywhere; only the kernel may read there.  */
-static uint8_t window[WINDOW_SIZE];
 
 static void
 unwind_once (const struct eh_frame *frames, const struct eh_fde *fde,
              uintptr_t address)
 {
-  struct memory memory = { .window = window };
+  struct memory memory
+      = { frames->address, frames->size, frames->bytes, NULL };
   struct registers registers = { 0 };
   struct row row;
   uintptr_t value;
   for (unsigned number = 0; number < REGISTER_COUNT; number++)
-    register_set_value (&registers, number, (uintptr_t)frames->bytes + number);
+    register_set_value (&registers, number, frames->address + number);
   if (row_from_fde (frames, fde, address, &row)
       && row_apply (&row, frames, &memory, &registers))
     register_get (&registers, &memory, row.return_column, &value);
@@ -43,7 +34,7 @@ static void
 read_as_section (const uint8_t *data, size_t size, unsigned address_size,
                  bool big_endian)
 {
-  struct eh_frame frames = { data, size, 0x1000, address_size, big_endian };
+  struct eh_frame frames = { data, size, BASE, address_size, big_endian };
   struct eh_fde fde;
   uint64_t offset = 0;
   for (int count = 0;
@@ -65,7 +56,7 @@ read_as_object (const uint8_t *data, size_t size)
       = { { .p_type = PT_LOAD, .p_flags = PF_R, .p_filesz = size },
           { .p_type = PT_GNU_EH_FRAME, .p_vaddr = header } };
   struct unwind_tables tables;
-  unwind_tables_init (&tables, (uintptr_t)data, segments, 2);
+  unwind_tables_in_file (&tables, BASE, segments, 2, data, size);
   for (size_t i = 0; i < tables.count && i < MAX_FUNCTIONS; i++)
     {
       uintptr_t address = tables.header + tables.index[i].start;
@@ -77,9 +68,10 @@ read_as_object (const uint8_t *data, size_t size)
 }
 
 static void
-read_as_code (uintptr_t start, size_t size)
+read_as_code (const uint8_t *data, size_t size)
 {
-  struct memory code = { .window = window };
+  const uintptr_t start = BASE;
+  struct memory code = { start, size, data, NULL };
   struct row row;
   uintptr_t target;
   uint32_t frame_size;
@@ -97,6 +89,6 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   read_as_section (data, size, 4, true);
   if (size >= 2)
     read_as_object (data, size);
-  read_as_code ((uintptr_t)data, size);
+  read_as_code (data, size);
   return 0;
 }

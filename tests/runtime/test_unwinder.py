@@ -9,7 +9,9 @@ from support.lab import CC, CXX, RUNNER, SOURCE, Lab, need, words
 
 CPU = subprocess.check_output(words(CC) + ["-dumpmachine"], text=True).split("-")[0]
 CLANG = f"clang --target={CPU}-linux-gnu"
-UNWINDER = [*sorted(SOURCE.glob("unwind/*.c")), SOURCE / f"unwind/{CPU}/decode.c"]
+UNWINDER = sorted([*SOURCE.glob("unwind/*.c"), *SOURCE.glob(f"unwind/{CPU}/*.c")])
+# The address space that the runtime hands to it.
+OWN_SPACE = [*SOURCE.glob("libmcount/*/own_memory.c"), *SOURCE.glob("libmcount/*/unwinder.c")]
 # Unless it is told to, qemu interrupts a program only where it branches.
 EVERYWHERE = {"QEMU_SINGLESTEP": 1, "QEMU_ONE_INSN_PER_TB": 1}
 ROOT = "_start;__libc_start_main;(?:[^;]+;)?main"
@@ -44,9 +46,8 @@ class Points(list):
 @pytest.fixture(scope="module")
 def parts(tmp_path_factory):
     lab = Lab(tmp_path_factory.mktemp("unwinder"))
-    walker = [source for source in UNWINDER if source.name in ("rules.c", "unwind.c")]
-    readers = [source for source in UNWINDER if source not in walker]
-    for name, sources in ("readers.o", readers), ("harness.o", ["unwind/harness.c", "readers.o", *walker]):
+    alone = [source for source in UNWINDER if source.stem not in ("unwind", "own_memory")]
+    for name, sources in ("alone.o", alone), ("harness.o", ["unwind/harness.c", "alone.o", *OWN_SPACE, *(set(UNWINDER) - set(alone))]):
         lab.cc([f"-I{SOURCE}", "-fPIC", "-r", "-nostdlib", "-o", name, *sources])
     return lab
 
@@ -167,9 +168,18 @@ def test_wild_registers_and_stacks_never_fault(lab, parts):
 
 @pytest.mark.parametrize("library", ["libc.so.6", "libm.so.6", "libstdc++.so.6"])
 def test_reading_code_gives_what_the_compiler_wrote_down(lab, parts, library):
-    lab.cc([f"-I{SOURCE}", "unwind/survey.c", parts / "readers.o", "-o", "survey"])
+    lab.cc([f"-I{SOURCE}", "unwind/survey.c", parts / "alone.o", "-o", "survey"])
     output = lab.run(RUNNER + ["./survey", library]).stdout
     decoded, misdecoded, traced, mistraced, untraced = map(int, output.split())
     assert decoded > 500 and misdecoded == 0
     # The rest are paths into calls that never return; a walk then finds no return address.
     assert mistraced < traced / 100 and untraced < traced / 10
+
+
+@pytest.mark.parametrize("flags", ["-O2", "-O0 -no-pie"])
+def test_a_copied_stack_is_walked_after_its_code_and_stack_have_gone(lab, parts, flags):
+    lab.cc([f"-I{SOURCE}", *words(flags), "-rdynamic", "unwind/copied_stack.c", parts / "alone.o", "-ldl", "-o", "app"])
+    lab.cc("-shared -fPIC -O2 unwind/passes_through.c -o libpasses.so")
+    whole, short = lab.run(RUNNER + ["./app", "./libpasses.so"]).stdout.splitlines()
+    assert re.fullmatch(r"whole take_copy;libpasses.so;large;main;([^;]+;)?__libc_start_main;_start;", whole)
+    assert short == "cut take_copy;libpasses.so;large;"

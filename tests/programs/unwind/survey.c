@@ -21,6 +21,7 @@ find_library (struct dl_phdr_info *info, size_t size, void *name)
   if (strcmp (basename (info->dlpi_name), name) != 0)
     return 0;
   bias = info->dlpi_addr;
+  code = (struct memory){ bias, SIZE_MAX - bias, (const uint8_t *)bias, NULL };
   unwind_tables_init (&tables, bias, info->dlpi_phdr, info->dlpi_phnum);
   return 1;
 }

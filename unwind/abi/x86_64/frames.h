@@ -1,7 +1,7 @@
 /* What the unwinder knows of x86-64.  Registers have their DWARF numbers.  */
 
-#ifndef UNWIND_X86_64_FRAMES_H
-#define UNWIND_X86_64_FRAMES_H
+#ifndef UNWIND_ABI_X86_64_FRAMES_H
+#define UNWIND_ABI_X86_64_FRAMES_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* What the unwinder knows of aarch64.  Registers have their DWARF numbers.  */
 
-#ifndef UNWIND_AARCH64_FRAMES_H
-#define UNWIND_AARCH64_FRAMES_H
+#ifndef UNWIND_ABI_AARCH64_FRAMES_H
+#define UNWIND_ABI_AARCH64_FRAMES_H
 
 #include <stdbool.h>
 #include <stddef.h>

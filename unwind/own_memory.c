@@ -1,4 +1,4 @@
-#include "unwind/memory.h"
+#include "unwind/own_memory.h"
 
 #include "libmcount/base/kernel.h"
 
@@ -22,7 +22,7 @@ copy_through_pipe (uint8_t *window, uintptr_t address)
 }
 
 static bool
-fill_window (struct memory *memory, uintptr_t address)
+fill_window (struct own_memory *memory, uintptr_t address)
 {
   struct iovec to = { memory->window, WINDOW_SIZE };
   struct iovec from = { (void *)address, WINDOW_SIZE };
@@ -36,7 +36,7 @@ fill_window (struct memory *memory, uintptr_t address)
 }
 
 static bool
-probe (struct memory *memory, uintptr_t page)
+probe (struct own_memory *memory, uintptr_t page)
 {
   for (unsigned i = 0; i < PROBES_KEPT; i++)
     if (memory->probed[i] == page)
@@ -49,7 +49,7 @@ probe (struct memory *memory, uintptr_t page)
 
 /* The bytes from ADDRESS to the next multiple of WINDOW_SIZE, or NULL.  */
 static const uint8_t *
-view (struct memory *memory, uintptr_t address)
+view (struct own_memory *memory, uintptr_t address)
 {
   if (address < PROBE_SIZE)
     return NULL;
@@ -63,29 +63,22 @@ view (struct memory *memory, uintptr_t address)
   return memory->window + (address - start);
 }
 
-size_t
-memory_copy (struct memory *memory, uintptr_t address, void *buffer,
-             size_t size)
+static size_t
+read_own (struct memory *memory, uintptr_t address, void *buffer, size_t size)
 {
   uint8_t *to = buffer;
   size_t done = 0;
   const uint8_t *from;
-  while (done < size && (from = view (memory, address + done)))
+  while (done < size
+         && (from = view ((struct own_memory *)memory, address + done)))
     do
       to[done++] = *from++;
     while (done < size && (address + done) % WINDOW_SIZE);
   return done;
 }
 
-bool
-memory_equals (struct memory *memory, uintptr_t address, const uint8_t *bytes,
-               size_t size)
+struct own_memory
+own_memory (uint8_t *window)
 {
-  for (size_t i = 0; i < size; i++)
-    {
-      const uint8_t *byte = view (memory, address + i);
-      if (!byte || *byte != bytes[i])
-        return false;
-    }
-  return true;
+  return (struct own_memory){ .memory.read = read_own, .window = window };
 }

@@ -1,0 +1,33 @@
+/* All that a walk knows of a program, which may be this process, another one
+   or a copy.  Whoever supplies it can make it the first member of a larger
+   struct.  */
+
+#ifndef UNWIND_SPACE_H
+#define UNWIND_SPACE_H
+
+#include "unwind/memory.h"
+#include "unwind/search_table.h"
+
+/* Addresses that belong to one object.  OBJECT is the supplier's own handle,
+   or NULL for code in no object.  Rules are cached by it, so it must never
+   come to stand for other code.  */
+struct code_range
+{
+  uintptr_t start;
+  uintptr_t end;
+  void *object;
+};
+
+struct address_space
+{
+  struct memory *stack;
+  struct memory *code;
+  /* The range around ADDRESS; it may be empty if there is no object.  */
+  struct code_range (*find) (struct address_space *, uintptr_t address);
+  /* The tables of OBJECT, or NULL if it is going away.  They and its code
+     stay until it is released.  */
+  const struct unwind_tables *(*hold) (void *object);
+  void (*release) (void *object); /* May be NULL.  */
+};
+
+#endif
