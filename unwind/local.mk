@@ -27,7 +27,12 @@ unwind_sources += unwind/abi/aarch64/frames.h unwind/aarch64/decode.c
 endif
 
 # These serve the reporter on any CPU.
-unwind_portable_sources = unwind/eh_frame.c unwind/eh_frame.h
+unwind_portable_sources = \
+  unwind/aarch64.h \
+  unwind/eh_frame.c \
+  unwind/eh_frame.h \
+  unwind/x86.c \
+  unwind/x86.h
 
 runtime_sources += $(unwind_sources) $(unwind_portable_sources)
 runtime_sources += unwind/own_memory.c unwind/own_memory.h unwind/unwind.c unwind/unwind.h
