@@ -1,7 +1,6 @@
 #include "gprof-multi/analysis/diff.h"
 
 #include "gprof-multi/analysis/summary.h"
-#include "gprof-multi/load/classic.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -168,13 +167,6 @@ sum_whole (struct diff *diff, enum side side)
   whole->total_seconds = whole->self_seconds;
 }
 
-static bool
-measured_time (const struct profile *profile)
-{
-  return profile->classic ? profile->classic->histograms.count
-                          : profile->quality.hz_asked;
-}
-
 static void
 forget_time (struct change *changes, size_t count, enum side side)
 {
@@ -224,7 +216,7 @@ diff_profiles (const struct profile *old, const struct profile *new)
   for (enum side side = OLD; side < SIDES; side++)
     {
       sum_whole (diff, side);
-      if (measured_time (comparison.matching.profiles[side]))
+      if (comparison.matching.profiles[side]->quality.hz_asked)
         continue;
       forget_time (&diff->whole, 1, side);
       forget_time (diff->objects.items, diff->objects.count, side);

@@ -80,7 +80,7 @@ has_shared_name (const struct matching *matching, enum side side,
   const struct profile_object *other
       = object_on (matching, !side, matching->objects[side][function->object]);
   return own->is_pseudo || (own->build && own->build == other->build)
-         || (other->file && !function->is_nameless);
+         || (other->is_found && !function->is_nameless);
 }
 
 /* The first LENGTH bytes of the function's symbol and DETAIL, within its
@@ -110,13 +110,10 @@ static char *
 by_source (const struct matching *matching, enum side side, uint32_t index)
 {
   const struct function *function = function_on (matching, side, index);
-  struct object *file = object_on (matching, side, function->object)->file;
-  struct source_place place;
-  if (!function->is_local || !file
-      || !object_declaration (file, function->address, &place))
+  if (!function->is_local || !function->declared.file)
     return NULL;
   return function_key (matching, side, index, strlen (function->symbol),
-                       basename (place.file));
+                       basename (function->declared.file));
 }
 
 /* The compiler's clones, such as f.isra.0, come and go between builds.  */

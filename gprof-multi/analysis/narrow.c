@@ -1,80 +1,10 @@
 #include "gprof-multi/analysis/narrow.h"
 
-#include "gprof-multi/analysis/ranks.h"
-#include "gprof-multi/support/path.h"
+#include "gprof-multi/analysis/stacks.h"
+#include "gprof-multi/model/globs.h"
+#include "gprof-multi/model/naming.h"
 
-#include <ctype.h>
-#include <fnmatch.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
-
-static bool
-glob_matches (const char *glob, const char *text)
-{
-  return !strcmp (glob, text) || !fnmatch (glob, text, 0);
-}
-
-bool
-globs_match (const string_list *globs, const char *text)
-{
-  for (size_t i = 0; i < globs->count; i++)
-    if (glob_matches (globs->items[i], text))
-      return true;
-  return false;
-}
-
-bool
-globs_match_id (const string_list *globs, uint32_t id)
-{
-  char text[sizeof "4294967295"];
-  snprintf (text, sizeof text, "%" PRIu32, id);
-  for (size_t i = 0; i < globs->count; i++)
-    if (isdigit ((unsigned char)globs->items[i][0])
-        && glob_matches (globs->items[i], text))
-      return true;
-  return false;
-}
-
-/* A glob is tried on as many components as it has, so that lib* does not match
-   all that lies in /lib.  */
-static bool
-glob_matches_path (const char *glob, const char *path)
-{
-  size_t parts = 1;
-  for (const char *at = glob; *at; at++)
-    parts += *at == '/';
-  return glob_matches (glob, path_end (path, parts))
-         || (parts > 1
-             && (glob_matches (glob, path) || same_file (glob, path)));
-}
-
-bool
-globs_match_path (const string_list *globs, const char *path)
-{
-  for (size_t i = 0; i < globs->count; i++)
-    if (glob_matches_path (globs->items[i], path))
-      return true;
-  return false;
-}
-
-/* A library also goes by its label and by the name it was linked with.  */
-static bool
-object_is_wanted (const struct profile_object *object,
-                  const string_list *globs)
-{
-  const char *soname = soname_of (object);
-  if (globs_match_path (globs, object->path)
-      || (soname && globs_match (globs, soname)))
-    return true;
-  for (size_t i = 0; i < globs->count; i++)
-    if (!strcmp (globs->items[i], object->label)
-        || (!object->is_pseudo && same_file (globs->items[i], object->path)))
-      return true;
-  return false;
-}
 
 struct narrowing
 {
@@ -82,6 +12,9 @@ struct narrowing
   struct profile *part;
   const uint32_t *objects; /* Indexes in PART, or NO_INDEX.  */
   uint32_t *functions;     /* Indexes in PART; for the others, its OUTSIDE.  */
+  uint32_t *locations;     /* Likewise, with one location for all others.  */
+  struct stack *nodes;     /* What has become of each stack.  */
+  struct stack *frames;
 };
 
 static void
@@ -131,11 +64,13 @@ copy_arcs (struct narrowing *it)
       struct arc *to = &it->part->arcs.items[arcs[i]];
       to->counted |= from->counted;
       to->calls += from->calls;
-      /* With recursion, one stack can hold several of the arcs.  */
-      const struct function *limit = &it->part->functions.items[callee];
-      to->seconds = MIN (to->seconds + from->seconds, limit->total_seconds);
-      to->self_seconds
-          = MIN (to->self_seconds + from->self_seconds, limit->self_seconds);
+      /* Estimates add up.  Stacks are measured again, since one of them can
+         hold several of the arcs that become one.  */
+      if (it->part->is_classic)
+        {
+          to->seconds += from->seconds;
+          to->self_seconds += from->self_seconds;
+        }
     }
   for (size_t i = 0; i < it->whole->sites.count; i++)
     {
@@ -144,59 +79,71 @@ copy_arcs (struct narrowing *it)
       if (site.arc == NO_INDEX)
         continue;
       if (it->part->arcs.items[site.arc].caller == it->part->outside)
-        site.address = 0;
+        site = (struct call_site){ .arc = site.arc, .calls = site.calls };
       *VECTOR_ADD (&it->part->sites) = site;
     }
   free (arcs);
 }
 
 static void
-copy_spots (struct narrowing *it)
+copy_locations (struct narrowing *it)
 {
-  for (size_t i = 0; i < it->whole->spots.count; i++)
+  uint32_t outside = profile_locate (it->part, it->part->outside, 0);
+  for (size_t i = 0; i < it->whole->locations.count; i++)
     {
-      struct spot spot = it->whole->spots.items[i];
-      spot.function = it->functions[spot.function];
-      if (spot.function == it->part->outside)
+      struct location location = it->whole->locations.items[i];
+      location.function = it->functions[location.function];
+      it->locations[i] = outside;
+      if (location.function == it->part->outside)
         continue;
-      *VECTOR_ADD (&it->part->spots) = spot;
-      it->part->samples += spot.samples;
+      if (location.inlined_into != NO_INDEX)
+        location.inlined_into = it->locations[location.inlined_into];
+      it->locations[i] = (uint32_t)it->part->locations.count;
+      *VECTOR_ADD (&it->part->locations) = location;
+      it->part->samples += location.samples;
     }
 }
 
-/* A run of frames outside becomes one frame.  NODES gets the new index of
-   each node.  */
-static void
-copy_nodes (struct narrowing *it, uint32_t *nodes)
+/* A run of frames outside becomes one frame.  Return a new array with the
+   stack that each node of FROM, one of the two trees, has become.  */
+static struct stack *
+copy_tree (struct narrowing *it, const stack_tree *from)
 {
-  for (size_t i = 0; i < it->whole->nodes.count; i++)
+  struct profile *part = it->part;
+  bool has_locations = from == &it->whole->frames;
+  struct stack *stacks = xcalloc (from->count, sizeof *stacks);
+  for (size_t i = 0; i < from->count; i++)
     {
-      const struct stack_node *from = &it->whole->nodes.items[i];
-      uint32_t function = it->functions[from->function];
-      uint32_t parent
-          = from->parent == NO_INDEX ? NO_INDEX : nodes[from->parent];
-      bool is_outside = function == it->part->outside;
-      if (is_outside && parent != NO_INDEX
-          && it->part->nodes.items[parent].function == function)
-        nodes[i] = parent;
-      else
-        nodes[i] = profile_node (it->part, parent, function);
-      if (!is_outside)
-        {
-          it->part->nodes.items[nodes[i]].samples += from->samples;
-          it->part->nodes.items[nodes[i]].seconds += from->seconds;
-        }
-      else
-        it->part->nodes.items[nodes[i]].hidden_seconds += from->seconds;
+      const struct stack_node *node = &from->items[i];
+      uint32_t function = it->functions[node->function];
+      struct stack stack
+          = node->parent == NO_INDEX ? EMPTY_STACK : stacks[node->parent];
+      bool is_hidden = function == part->outside;
+      bool joins_caller
+          = is_hidden && stack.node != NO_INDEX
+            && part->nodes.items[stack.node].function == function;
+      if (!joins_caller && has_locations)
+        stack = profile_frame (part, stack, it->locations[node->location]);
+      else if (!joins_caller)
+        stack.node = profile_node (part, stack.node, function);
+      struct stack_node *to = has_locations ? &part->frames.items[stack.frame]
+                                            : &part->nodes.items[stack.node];
+      *(is_hidden ? &to->hidden_seconds : &to->seconds) += node->seconds;
+      stacks[i] = stack;
     }
+  return stacks;
+}
+
+static struct stack
+new_stack (const struct narrowing *it, struct stack old)
+{
+  return old.frame == NO_INDEX ? it->nodes[old.node] : it->frames[old.frame];
 }
 
 /* Threads and processes keep only their time in the objects.  */
 static void
-copy_stacks (struct narrowing *it)
+copy_weights (struct narrowing *it)
 {
-  uint32_t *nodes = xcalloc (it->whole->nodes.count, sizeof *nodes);
-  copy_nodes (it, nodes);
   for (size_t i = 0; i < it->part->threads.count; i++)
     {
       struct profile_thread *thread = &it->part->threads.items[i];
@@ -209,13 +156,13 @@ copy_stacks (struct narrowing *it)
   for (size_t i = 0; i < it->whole->weights.count; i++)
     {
       struct thread_weight weight = it->whole->weights.items[i];
-      weight.node = nodes[weight.node];
-      if (it->part->nodes.items[weight.node].function == it->part->outside)
+      weight.stack = new_stack (it, weight.stack);
+      if (it->part->nodes.items[weight.stack.node].function
+          == it->part->outside)
         continue;
       *VECTOR_ADD (&it->part->weights) = weight;
       profile_charge_thread (it->part, &weight);
     }
-  free (nodes);
 }
 
 /* Exchange what the code and its figures are made of; all else stays.  */
@@ -236,47 +183,69 @@ exchange_code (struct profile *one, struct profile *other)
   EXCHANGE (functions);
   EXCHANGE (arcs);
   EXCHANGE (sites);
-  EXCHANGE (spots);
+  EXCHANGE (locations);
+  EXCHANGE (frames);
   EXCHANGE (nodes);
   EXCHANGE (weights);
   EXCHANGE (function_index);
   EXCHANGE (arc_index);
   EXCHANGE (site_index);
-  EXCHANGE (spot_index);
+  EXCHANGE (location_index);
+  EXCHANGE (frame_index);
   EXCHANGE (node_index);
 }
 
 static void
-narrow (struct profile *profile, const uint32_t *objects)
+narrow (struct profile *profile, struct ranks *ranks, const uint32_t *objects)
 {
   struct profile whole = { 0 };
   exchange_code (profile, &whole);
-  struct narrowing it
-      = { &whole, profile, objects,
-          xcalloc (whole.functions.count, sizeof *it.functions) };
+  struct narrowing it = {
+    .whole = &whole,
+    .part = profile,
+    .objects = objects,
+    .functions = xcalloc (whole.functions.count, sizeof *it.functions),
+    .locations = xcalloc (whole.locations.count, sizeof *it.locations),
+  };
   move_objects (&it);
   move_functions (&it);
   copy_arcs (&it);
-  copy_spots (&it);
-  copy_stacks (&it);
-  if (profile->ranks)
-    ranks_narrow (profile->ranks, it.functions, profile->outside);
+  copy_locations (&it);
+  it.nodes = copy_tree (&it, &whole.nodes);
+  it.frames = copy_tree (&it, &whole.frames);
+  copy_weights (&it);
+  if (ranks)
+    ranks_narrow (ranks, it.functions, profile->outside);
   profile->is_narrowed = true;
+  if (!profile->is_classic)
+    measure_stacks (profile);
   free (it.functions);
+  free (it.locations);
+  free (it.nodes);
+  free (it.frames);
   profile_free (&whole);
 }
 
+static bool
+is_wanted (const struct profile_object *object, const string_list *globs)
+{
+  for (size_t i = 0; i < globs->count; i++)
+    if (glob_matches_object (globs->items[i], object))
+      return true;
+  return false;
+}
+
 void
-profile_narrow (struct profile *profile, const string_list *globs)
+profile_narrow (struct profile *profile, struct ranks *ranks,
+                const string_list *globs)
 {
   uint32_t *objects = xcalloc (profile->objects.count, sizeof *objects);
   uint32_t wanted = 0;
   for (size_t i = 0; i < profile->objects.count; i++)
-    objects[i] = object_is_wanted (&profile->objects.items[i], globs)
-                     ? wanted++
-                     : NO_INDEX;
+    objects[i]
+        = is_wanted (&profile->objects.items[i], globs) ? wanted++ : NO_INDEX;
   if (wanted < profile->objects.count)
-    narrow (profile, objects);
+    narrow (profile, ranks, objects);
   free (objects);
 }
 

@@ -47,11 +47,9 @@ measure (object_graph *graph, const struct map *index,
               : map_find (index,
                           object_of (profile, nodes[nodes[i].parent].function),
                           object_of (profile, nodes[i].function));
-  double *seconds
-      = outermost_seconds (nodes, profile->nodes.count, pairs, graph->count);
-  for (size_t i = 0; i < profile->nodes.count; i++)
-    if (pairs[i] != NO_INDEX)
-      graph->items[pairs[i]].seconds += seconds[i];
+  double *seconds = seconds_by_key (&profile->nodes, pairs, graph->count);
+  for (size_t i = 0; i < graph->count; i++)
+    graph->items[i].seconds += seconds[i];
   free (seconds);
   free (pairs);
 }

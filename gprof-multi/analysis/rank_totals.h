@@ -6,30 +6,14 @@
 #define GPROF_MULTI_ANALYSIS_RANK_TOTALS_H
 
 #include "gprof-multi/analysis/ranks.h"
+#include "gprof-multi/load/request.h"
 
-/* Who a process is.  */
-struct process_identity
-{
-  const char *host;
-  uint32_t pid;
-  uint32_t parent;
-  int32_t rank;
-};
+struct rank_totals *rank_totals_new (const struct profile *profile);
 
-struct tally *tally_new (const struct profile *profile);
+/* For a load_request's TAKE_RANK_PART.  */
+void rank_totals_add (void *totals, const struct rank_part *part);
 
-/* Announce every process before the first is loaded.  */
-void tally_expect (struct tally *tally, struct process_identity process);
-
-/* Between these two, hand over all that PROCESS adds to the profile.  The
-   first returns its rank: its own, else its nearest ancestor's, else -1.  */
-int32_t tally_begin (struct tally *tally, struct process_identity process);
-void tally_end (struct tally *tally);
-
-void tally_time (struct tally *tally, uint32_t node, double seconds);
-void tally_calls (struct tally *tally, uint32_t function, uint64_t calls);
-
-/* Free TALLY and return the result, or NULL for fewer than two ranks.  */
-struct ranks *tally_finish (struct tally *tally);
+/* Free TOTALS and return the result, or NULL for fewer than two ranks.  */
+struct ranks *rank_totals_finish (struct rank_totals *totals);
 
 #endif

@@ -3,31 +3,38 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct job
+{
+  const struct profile *profile;
+  const struct ranks *ranks;
+};
+
 static int
 compare_spreads (const void *left, const void *right, void *data)
 {
-  const struct profile *profile = data;
+  const struct job *job = data;
   uint32_t i = *(const uint32_t *)left, j = *(const uint32_t *)right;
-  const struct function_spread *a = &profile->ranks->functions.items[i];
-  const struct function_spread *b = &profile->ranks->functions.items[j];
+  const struct function_spread *a = &job->ranks->functions.items[i];
+  const struct function_spread *b = &job->ranks->functions.items[j];
   if (a->self_seconds.max != b->self_seconds.max)
     return a->self_seconds.max > b->self_seconds.max ? -1 : 1;
   if (a->total_seconds.max != b->total_seconds.max)
     return a->total_seconds.max > b->total_seconds.max ? -1 : 1;
   if (a->calls.max != b->calls.max)
     return a->calls.max > b->calls.max ? -1 : 1;
-  return strcmp (profile->functions.items[i].label,
-                 profile->functions.items[j].label);
+  return strcmp (job->profile->functions.items[i].label,
+                 job->profile->functions.items[j].label);
 }
 
 uint32_t *
-functions_by_spread (const struct profile *profile)
+functions_by_spread (const struct profile *profile, const struct ranks *ranks)
 {
   size_t count = profile->functions.count;
   uint32_t *order = xcalloc (count, sizeof *order);
   for (size_t i = 0; i < count; i++)
     order[i] = i;
-  qsort_r (order, count, sizeof *order, compare_spreads, (void *)profile);
+  qsort_r (order, count, sizeof *order, compare_spreads,
+           &(struct job){ profile, ranks });
   return order;
 }
 

@@ -47,9 +47,10 @@ seconds_outside_mpi (const struct rank *rank)
   return rank->seconds - rank->mpi_seconds;
 }
 
-/* A new array of the functions of PROFILE, which has ranks, by their largest
-   self time in a rank.  */
-uint32_t *functions_by_spread (const struct profile *profile);
+/* A new array of the functions of PROFILE, by their largest self time in one
+   of its RANKS.  */
+uint32_t *functions_by_spread (const struct profile *profile,
+                               const struct ranks *ranks);
 
 /* Function I has become FUNCTIONS[I].  They keep their order, but for those
    that have become OUTSIDE, which is the last and gets no figures.  */

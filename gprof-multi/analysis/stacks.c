@@ -5,106 +5,88 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* One walk over the tree.  A figure grows only at the outermost of its
-   occurrences on a path, which the depths tell.  */
-struct walk
-{
-  struct profile *profile;
-  uint32_t *arcs;  /* By node, from its parent.  */
-  double *seconds; /* By node, its own and those of all below it.  */
-  uint32_t *function_depths;
-  uint32_t *object_depths;
-  uint32_t *arc_depths;
-  double *self_so_far; /* By function, in the nodes that have been entered.  */
-  double *self_at_entry; /* By arc, that of its callee.  */
-};
-
-static uint32_t *
-add_arcs (struct profile *profile)
-{
-  const struct stack_node *nodes = profile->nodes.items;
-  uint32_t *arcs = xcalloc (profile->nodes.count, sizeof *arcs);
-  for (size_t i = 0; i < profile->nodes.count; i++)
-    arcs[i] = nodes[i].parent == NO_INDEX
-                  ? NO_INDEX
-                  : profile_arc (profile, nodes[nodes[i].parent].function,
-                                 nodes[i].function);
-  return arcs;
-}
+/* Sums taken in different orders differ in their last bits, so the functions
+   here see to it that no total comes out below its self time.  */
 
 static void
-enter (void *context, uint32_t index)
+measure_functions (struct profile *profile, const uint32_t *functions)
 {
-  struct walk *walk = context;
-  struct profile *profile = walk->profile;
-  const struct stack_node *node = &profile->nodes.items[index];
-  uint32_t arc = walk->arcs[index];
-  double seconds = walk->seconds[index];
-  struct function *function = &profile->functions.items[node->function];
-  if (!walk->function_depths[node->function]++)
-    function->total_seconds += seconds;
-  if (!walk->object_depths[function->object]++)
-    profile->objects.items[function->object].total_seconds += seconds;
-  if (arc != NO_INDEX && !walk->arc_depths[arc]++)
-    {
-      profile->arcs.items[arc].seconds += seconds;
-      walk->self_at_entry[arc] = walk->self_so_far[node->function];
-    }
-  walk->self_so_far[node->function] += node->seconds;
-}
-
-static void
-leave (void *context, uint32_t index)
-{
-  struct walk *walk = context;
-  struct profile *profile = walk->profile;
-  uint32_t function = profile->nodes.items[index].function;
-  uint32_t arc = walk->arcs[index];
-  walk->function_depths[function]--;
-  walk->object_depths[profile->functions.items[function].object]--;
-  if (arc != NO_INDEX && !--walk->arc_depths[arc])
-    profile->arcs.items[arc].self_seconds
-        += walk->self_so_far[function] - walk->self_at_entry[arc];
-}
-
-/* Sums taken in different orders differ in their last bits, and a total less
-   its self time must not come out negative.  */
-static void
-mend_rounding (struct profile *profile)
-{
-  for (size_t i = 0; i < profile->functions.count; i++)
+  double *totals
+      = seconds_by_key (&profile->nodes, functions, profile->functions.count);
+  for (uint32_t i = 0; i < profile->functions.count; i++)
     {
       struct function *it = &profile->functions.items[i];
-      it->total_seconds = MAX (it->total_seconds, it->self_seconds);
+      it->total_seconds
+          = is_outside (profile, i) ? 0 : MAX (totals[i], it->self_seconds);
     }
-  for (size_t i = 0; i < profile->arcs.count; i++)
+  free (totals);
+}
+
+static void
+measure_objects (struct profile *profile, const uint32_t *functions)
+{
+  uint32_t *objects = xcalloc (profile->nodes.count, sizeof *objects);
+  for (size_t i = 0; i < profile->nodes.count; i++)
+    objects[i] = is_outside (profile, functions[i])
+                     ? NO_INDEX
+                     : profile->functions.items[functions[i]].object;
+  double *totals
+      = seconds_by_key (&profile->nodes, objects, profile->objects.count);
+  for (size_t i = 0; i < profile->objects.count; i++)
+    profile->objects.items[i].total_seconds = totals[i];
+  free (totals);
+  free (objects);
+}
+
+/* For each node, the self time of its function there and further down.  */
+static double *
+self_under (const struct profile *profile, const uint32_t *functions)
+{
+  const stack_tree *tree = &profile->nodes;
+  uint32_t *repeats
+      = nearest_repeats (tree, functions, profile->functions.count);
+  double *self = xcalloc (tree->count, sizeof *self);
+  for (size_t i = tree->count; i--;)
     {
-      struct arc *it = &profile->arcs.items[i];
-      it->self_seconds = MIN (it->self_seconds, it->seconds);
+      self[i] += tree->items[i].seconds;
+      if (repeats[i] != NO_INDEX)
+        self[repeats[i]] += self[i];
     }
+  free (repeats);
+  return self;
+}
+
+static void
+measure_arcs (struct profile *profile, const uint32_t *functions)
+{
+  const stack_tree *tree = &profile->nodes;
+  uint32_t *arcs = xcalloc (tree->count, sizeof *arcs);
+  for (size_t i = 0; i < tree->count; i++)
+    {
+      uint32_t parent = tree->items[i].parent;
+      arcs[i] = parent == NO_INDEX || is_outside (profile, functions[i])
+                    ? NO_INDEX
+                    : profile_arc (profile, functions[parent], functions[i]);
+    }
+  double *seconds = outermost_seconds (tree, arcs, profile->arcs.count);
+  double *self = self_under (profile, functions);
+  for (size_t i = 0; i < tree->count; i++)
+    if (seconds[i] > 0)
+      {
+        profile->arcs.items[arcs[i]].seconds += seconds[i];
+        profile->arcs.items[arcs[i]].self_seconds += MIN (self[i], seconds[i]);
+      }
+  free (self);
+  free (seconds);
+  free (arcs);
 }
 
 void
 measure_stacks (struct profile *profile)
 {
-  uint32_t *arcs = add_arcs (profile);
-  struct walk walk = {
-    .profile = profile,
-    .arcs = arcs,
-    .seconds = tree_seconds (profile->nodes.items, profile->nodes.count),
-    .function_depths = xcalloc (profile->functions.count, sizeof (uint32_t)),
-    .object_depths = xcalloc (profile->objects.count, sizeof (uint32_t)),
-    .arc_depths = xcalloc (profile->arcs.count, sizeof (uint32_t)),
-    .self_so_far = xcalloc (profile->functions.count, sizeof (double)),
-    .self_at_entry = xcalloc (profile->arcs.count, sizeof (double)),
-  };
-  tree_walk (profile->nodes.items, profile->nodes.count, enter, leave, &walk);
-  mend_rounding (profile);
-  free (walk.arcs);
-  free (walk.seconds);
-  free (walk.function_depths);
-  free (walk.object_depths);
-  free (walk.arc_depths);
-  free (walk.self_so_far);
-  free (walk.self_at_entry);
+  uint32_t *functions = function_keys (&profile->nodes);
+  measure_functions (profile, functions);
+  measure_objects (profile, functions);
+  measure_arcs (profile, functions);
+  free (functions);
 }

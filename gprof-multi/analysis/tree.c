@@ -23,40 +23,43 @@ link_nodes (const struct stack_node *nodes, size_t count)
   return links;
 }
 
-void
-tree_walk (const struct stack_node *nodes, size_t count, node_visitor *enter,
-           node_visitor *leave, void *context)
+uint32_t *
+nearest_repeats (const stack_tree *tree, const uint32_t *keys,
+                 size_t key_count)
 {
-  struct links *links = link_nodes (nodes, count);
-  for (uint32_t root = 0; root < count; root++)
-    {
-      if (nodes[root].parent != NO_INDEX)
-        continue;
-      enter (context, root);
-      for (uint32_t at = root; at != NO_INDEX;)
-        {
-          uint32_t child = links[at].child;
-          if (child == NO_INDEX)
-            {
-              leave (context, at);
-              at = nodes[at].parent;
-            }
-          else
-            {
-              links[at].child = links[child].sibling;
-              enter (context, child);
-              at = child;
-            }
-        }
-    }
+  struct links *links = link_nodes (tree->items, tree->count);
+  uint32_t *repeats = xcalloc (tree->count, sizeof *repeats);
+  /* By key: 1 more than its innermost node on the path, or 0.  */
+  uint32_t *on_path = xcalloc (key_count, sizeof *on_path);
+  for (uint32_t root = 0; root < tree->count; root++)
+    for (uint32_t at = root;
+         tree->items[root].parent == NO_INDEX && at != NO_INDEX;)
+      {
+        uint32_t key = keys[at], child = links[at].child;
+        if (key == NO_INDEX)
+          repeats[at] = NO_INDEX;
+        else if (on_path[key] != at + 1)
+          {
+            repeats[at] = on_path[key] - 1;
+            on_path[key] = at + 1;
+          }
+        if (child != NO_INDEX)
+          links[at].child = links[child].sibling;
+        else if (key != NO_INDEX)
+          on_path[key] = repeats[at] + 1;
+        at = child != NO_INDEX ? child : tree->items[at].parent;
+      }
+  free (on_path);
   free (links);
+  return repeats;
 }
 
 double *
-tree_seconds (const struct stack_node *nodes, size_t count)
+tree_seconds (const stack_tree *tree)
 {
-  double *seconds = xcalloc (count, sizeof *seconds);
-  for (size_t i = count; i--;)
+  const struct stack_node *nodes = tree->items;
+  double *seconds = xcalloc (tree->count, sizeof *seconds);
+  for (size_t i = tree->count; i--;)
     {
       seconds[i] += nodes[i].seconds + nodes[i].hidden_seconds;
       if (nodes[i].parent != NO_INDEX)
@@ -65,48 +68,36 @@ tree_seconds (const struct stack_node *nodes, size_t count)
   return seconds;
 }
 
-struct repeats
-{
-  const uint32_t *keys;
-  uint32_t *on_path; /* By key.  */
-  double *seconds;
-};
-
-static void
-enter_key (void *context, uint32_t node)
-{
-  struct repeats *it = context;
-  if (it->keys[node] == NO_INDEX || it->on_path[it->keys[node]]++)
-    it->seconds[node] = 0;
-}
-
-static void
-leave_key (void *context, uint32_t node)
-{
-  struct repeats *it = context;
-  if (it->keys[node] != NO_INDEX)
-    it->on_path[it->keys[node]]--;
-}
-
 double *
-outermost_seconds (const struct stack_node *nodes, size_t count,
-                   const uint32_t *keys, size_t key_count)
+outermost_seconds (const stack_tree *tree, const uint32_t *keys,
+                   size_t key_count)
 {
-  struct repeats it = { keys, xcalloc (key_count, sizeof *it.on_path),
-                        tree_seconds (nodes, count) };
-  tree_walk (nodes, count, enter_key, leave_key, &it);
-  free (it.on_path);
-  return it.seconds;
-}
-
-double *
-outermost_function_seconds (const struct stack_node *nodes, size_t count,
-                            size_t function_count)
-{
-  uint32_t *keys = xcalloc (count, sizeof *keys);
-  for (size_t i = 0; i < count; i++)
-    keys[i] = nodes[i].function;
-  double *seconds = outermost_seconds (nodes, count, keys, function_count);
-  free (keys);
+  uint32_t *repeats = nearest_repeats (tree, keys, key_count);
+  double *seconds = tree_seconds (tree);
+  for (size_t i = 0; i < tree->count; i++)
+    if (keys[i] == NO_INDEX || repeats[i] != NO_INDEX)
+      seconds[i] = 0;
+  free (repeats);
   return seconds;
+}
+
+double *
+seconds_by_key (const stack_tree *tree, const uint32_t *keys, size_t key_count)
+{
+  double *seconds = outermost_seconds (tree, keys, key_count);
+  double *sums = xcalloc (key_count, sizeof *sums);
+  for (size_t i = 0; i < tree->count; i++)
+    if (keys[i] != NO_INDEX)
+      sums[keys[i]] += seconds[i];
+  free (seconds);
+  return sums;
+}
+
+uint32_t *
+function_keys (const stack_tree *tree)
+{
+  uint32_t *keys = xcalloc (tree->count, sizeof *keys);
+  for (size_t i = 0; i < tree->count; i++)
+    keys[i] = tree->items[i].function;
+  return keys;
 }

@@ -12,8 +12,8 @@ enum
 };
 
 bool
-load_old (struct profile *old, const struct inputs *new,
-          const struct options *options)
+load_old (struct subject *old, const struct inputs *new,
+          struct options *options)
 {
   const string_list *files = &options->old_files;
   if (!files->count)
@@ -31,14 +31,14 @@ load_old (struct profile *old, const struct inputs *new,
       && files->count == 1)
     ok = fail ("%s: is an ELF file, not a profile for --diff",
                files->items[0]);
-  ok = ok && profile_load (old, &inputs, options);
+  ok = ok && subject_load (old, &inputs, options);
   inputs_free (&inputs);
   return ok;
 }
 
 /* A limit on a figure that a side lacks would hold whatever happened.  */
 static bool
-can_judge (const struct profile *old, const struct profile *new,
+can_judge (const struct profile *old, const struct subject *new,
            const struct options *options)
 {
   const char *name = options->old_files.items[0];
@@ -59,20 +59,20 @@ can_judge (const struct profile *old, const struct profile *new,
 }
 
 bool
-compare_with_old (struct profile *new, const struct profile *old,
+compare_with_old (struct subject *new, const struct profile *old,
                   const struct options *options)
 {
   if (!options->old_files.count)
     return true;
-  if (old->quality.clock != new->quality.clock)
+  if (old->quality.clock != new->profile.quality.clock)
     return fail ("%s: was recorded with the %s clock and the new profile with "
                  "the %s clock; record both with one GMON_CLOCK",
                  options->old_files.items[0], clock_name (old->quality.clock),
-                 clock_name (new->quality.clock));
-  if (old->quality.lost_calls || new->quality.lost_calls)
+                 clock_name (new->profile.quality.clock));
+  if (old->quality.lost_calls || new->profile.quality.lost_calls)
     warning ("the %s profile lost calls, so changes in calls are not exact",
              old->quality.lost_calls ? "old" : "new");
-  new->diff = diff_profiles (old, new);
+  new->diff = diff_profiles (old, &new->profile);
   if (new->diff->has_unnamed
       && (options->max_calls_growth >= 0 || options->max_time_growth >= 0))
     warning ("functions that cannot be matched by name are held to the limit "

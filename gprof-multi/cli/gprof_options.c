@@ -1,6 +1,5 @@
-#include "gprof-multi/cli/options.h"
+#include "gprof-multi/cli/gprof_options.h"
 
-#include "gprof-multi/report/formats.h"
 #include "gprof-multi/support/lines.h"
 
 #include <ctype.h>
@@ -146,7 +145,7 @@ set_demangling (struct options *options, const struct option_row *row,
   const char *word
       = argument ? find_keyword (row, argument, words, "auto, gnu-v3 or none")
                  : words[1];
-  options->no_demangle = word == words[0];
+  options->gprof.no_demangle = word == words[0];
   return word != NULL;
 }
 
@@ -241,13 +240,6 @@ const struct option_row gprof_layout_rows[]
         { 0 } };
 
 bool
-wants_gprof_sections (const struct options *options)
-{
-  return options->format->write == write_text && !options->object_graph
-         && !options->old_files.count;
-}
-
-bool
 gprof_options_finish (struct options *options)
 {
   struct gprof_options *gprof = &options->gprof;
@@ -255,26 +247,18 @@ gprof_options_finish (struct options *options)
   char *path = getenv ("GPROF_PATH");
   if (path)
     option_add_folders (options, &path_row, path);
-  if (gprof->choices.count && !wants_gprof_sections (options))
+  options->report.gprof = gprof;
+  options->report.has_sections = options->format->write == write_text
+                                 && !options->report.object_graph
+                                 && !options->old_files.count;
+  if (gprof->choices.count && !options->report.has_sections)
     warning ("'%s' is ignored: symspecs apply only to gprof's sections of the "
              "text report; --object narrows any report",
              gprof->choices.items->spec.text);
-  gprof->compat &= wants_gprof_sections (options);
+  gprof->compat &= options->report.has_sections;
   gprof->by_line |= gprof->compat && options->sum;
-  options->no_demangle |= gprof->compat && gprof->traditional;
+  gprof->no_demangle |= gprof->compat && gprof->traditional;
   return !(gprof->asked & PART_FUNCTION_ORDER)
          || !(gprof->asked & PART_FILE_ORDER)
          || fail ("give either --function-ordering or --file-ordering");
-}
-
-void
-gprof_options_free (struct gprof_options *options)
-{
-  for (size_t i = 0; i < options->choices.count; i++)
-    {
-      symspec_free (&options->choices.items[i].spec);
-      symspec_free (&options->choices.items[i].callee);
-    }
-  free (options->choices.items);
-  string_list_free (&options->source_path);
 }

@@ -1,6 +1,8 @@
 libreporter_a_SOURCES += \
   gprof-multi/cli/arguments.c \
   gprof-multi/cli/arguments.h \
+  gprof-multi/cli/command_line.c \
+  gprof-multi/cli/command_line.h \
   gprof-multi/cli/compare.c \
   gprof-multi/cli/compare.h \
   gprof-multi/cli/gprof_options.c \

@@ -2,11 +2,11 @@
 
 #include "config.h"
 #include "gprof-multi/analysis/narrow.h"
+#include "gprof-multi/cli/command_line.h"
 #include "gprof-multi/cli/compare.h"
 #include "gprof-multi/cli/prepare.h"
 #include "gprof-multi/load/classic.h"
 #include "gprof-multi/load/sum.h"
-#include "gprof-multi/report/formats.h"
 #include "gprof-multi/run/run.h"
 #include "gprof-multi/support/output.h"
 #include "gprof-multi/support/path.h"
@@ -60,29 +60,29 @@ check_objects (const struct profile *profile, const struct profile *old,
 static bool
 wants_report (const struct options *options)
 {
-  return !options->sum || options->output || options->show_threads
-         || options->gprof.asked || !wants_gprof_sections (options);
+  return !options->sum || options->output || options->report.show_threads
+         || options->gprof.asked || !options->report.has_sections;
 }
 
 static bool
-write_sum (const struct profile *profile, const struct inputs *inputs,
+write_sum (const struct subject *subject, const struct inputs *inputs,
            const struct options *options)
 {
   const char *path = "gmon.sum";
-  return profile->classic
-             ? classic_sum (profile->classic, path, options->gprof.compat)
+  return subject->classic
+             ? classic_sum (subject->classic, path, options->gprof.compat)
              : sum_extended (inputs, path);
 }
 
 static bool
-write_report (const struct profile *profile, const struct options *options)
+write_report (const struct subject *subject, const struct options *options)
 {
   struct output output;
   if (!output_open (&output, options->output))
     return false;
   progress_update (options->progress, "writing the report", 0, 0);
   FILE *out = progress_until_written (options->progress, output.stream);
-  bool ok = options->format->write (out, profile, options);
+  bool ok = options->format->write (out, subject, &options->report);
   if (out != output.stream)
     fclose (out);
   return output_close (&output, ok);
@@ -93,25 +93,24 @@ static int
 report (struct options *options)
 {
   struct inputs inputs;
-  struct profile profile = { 0 }, old = { 0 };
+  struct subject new = { 0 }, old = { 0 };
   options->progress = progress_start ();
   progress_update (options->progress, "reading profiles", 0, 0);
   bool ok
       = inputs_sort (&inputs, options->operands.items, options->operands.count)
         && (!options->output || output_spares_inputs (options, &inputs))
-        && profile_load (&profile, &inputs, options)
+        && subject_load (&new, &inputs, options)
         && load_old (&old, &inputs, options)
-        && check_objects (&profile, &old, options)
-        && compare_with_old (&profile, &old, options)
-        && (!options->sum || write_sum (&profile, &inputs, options))
-        && (!wants_report (options) || write_report (&profile, options));
+        && check_objects (&new.profile, &old.profile, options)
+        && compare_with_old (&new, &old.profile, options)
+        && (!options->sum || write_sum (&new, &inputs, options))
+        && (!wants_report (options) || write_report (&new, options));
   progress_stop (options->progress);
-  int status = !ok                                     ? EXIT_BAD_INPUT
-               : within_limits (profile.diff, options) ? EXIT_SUCCESS
-                                                       : EXIT_GREW;
-  diff_free (profile.diff);
-  profile_free (&old);
-  profile_free (&profile);
+  int status = !ok                                 ? EXIT_BAD_INPUT
+               : within_limits (new.diff, options) ? EXIT_SUCCESS
+                                                   : EXIT_GREW;
+  subject_free (&old);
+  subject_free (&new);
   inputs_free (&inputs);
   return status;
 }

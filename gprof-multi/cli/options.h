@@ -1,11 +1,11 @@
-/* The command line.  Tables of options feed both the parser and --help.  */
+/* What the command line asks for, and the rows of the tables of options that
+   feed both the parser and --help.  */
 
 #ifndef GPROF_MULTI_CLI_OPTIONS_H
 #define GPROF_MULTI_CLI_OPTIONS_H
 
-#include "gprof-multi/cli/gprof_options.h"
-
-#include <stdio.h>
+#include "gprof-multi/object/nm_table.h"
+#include "gprof-multi/report/formats.h"
 
 /* Strings point into WORDS.  */
 struct options
@@ -19,16 +19,14 @@ struct options
   string_list threads;
   string_list processes;
   struct gprof_options gprof;
-  bool show_threads;
-  bool object_graph;
-  double dot_threshold;    /* This and the next two are in percent.  */
-  double max_calls_growth; /* Negative for no limit.  */
+  struct report_request report;
+  double max_calls_growth; /* In percent; negative for no limit.  */
   double max_time_growth;
   string_list old_files; /* From --diff.  */
-  bool no_demangle;
   bool sum;
   bool help;
   bool version;
+  struct nm_table symbols;   /* From -S, once a profile is loaded.  */
   struct progress *progress; /* Set by main; may be NULL.  */
 };
 
@@ -53,22 +51,17 @@ struct option_table
   const struct option_row *rows;
 };
 
-extern const struct option_row gprof_section_rows[];
-extern const struct option_row gprof_filter_rows[];
-extern const struct option_row gprof_layout_rows[];
-
 /* Common values of APPLY, for a DATA of OPTION_FIELD (member).  */
 #define OPTION_FIELD(member) offsetof (struct options, member)
 bool option_set_flag (struct options *options, const struct option_row *row,
                       char *argument);
 bool option_set_string (struct options *options, const struct option_row *row,
                         char *argument);
+bool option_add_string (struct options *options, const struct option_row *row,
+                        char *argument);
 bool option_add_folders (struct options *options, const struct option_row *row,
                          char *argument);
 
-/* False after a message about wrong usage.  Free OPTIONS either way.  */
-bool options_parse (struct options *options, int argc, char **argv);
 void options_free (struct options *options);
-void options_print_help (FILE *out);
 
 #endif

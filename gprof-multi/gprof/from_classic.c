@@ -3,7 +3,6 @@
 
 #include "gprof-multi/gprof/steps.h"
 #include "gprof-multi/gprof/symbols.h"
-#include "gprof-multi/load/classic.h"
 #include "gprof-multi/object/calls.h"
 #include "gprof-multi/support/escape.h"
 #include "gprof-multi/support/prefix.h"
@@ -117,10 +116,11 @@ static bool
 add_rows (struct builder *builder)
 {
   struct graph *graph = builder->graph;
-  const struct nm_table *table = &graph->profile->symbols;
+  const struct nm_table *table = builder->data->symbols;
   symbol_list symbols = gprof_symbols (builder->file, table, graph->options);
+  bool is_listed = table && table->symbols.count;
   bool needs_places = graph_needs_places (graph);
-  if (graph->options->by_line && !table->symbols.count)
+  if (graph->options->by_line && !is_listed)
     {
       builder->lines = object_lines (builder->file, &builder->lines_left);
       /* gprof then loses a last symbol that lies past .text.  */
@@ -138,7 +138,7 @@ add_rows (struct builder *builder)
               .kind = symbol->type == STT_FUNC ? ROW_FUNCTION : ROW_LABEL,
               .is_local = symbol->binding == STB_LOCAL };
       add_lines_before (builder, row.address);
-      if ((needs_places || row.is_local) && !table->symbols.count
+      if ((needs_places || row.is_local) && !is_listed
           && !(object_line_at (builder->file, row.address, &row.place)
                && row.place.line))
         row.place = (struct source_place){ 0 };
@@ -313,15 +313,15 @@ add_blocks (struct builder *builder)
 }
 
 bool
-graph_from_classic (struct graph *graph, bool demangled)
+graph_from_classic (struct graph *graph)
 {
-  struct object *file = graph->profile->objects.items->file;
+  struct object *file = graph->classic->object;
   struct builder builder
       = { .graph = graph,
-          .data = graph->profile->classic,
+          .data = graph->classic,
           .file = file,
           .facts = object_facts (file),
-          .demangler = demangled ? demangler_new () : NULL };
+          .demangler = graph->options->no_demangle ? NULL : demangler_new () };
   object_start_lines_in_file_0 (file);
   graph->has_samples = builder.data->histograms.count;
   graph->has_arcs = builder.data->arcs.count;

@@ -1,7 +1,6 @@
 /* Rows and edges from the functions and arcs of a profile.  */
 
 #include "gprof-multi/gprof/steps.h"
-#include "gprof-multi/load/classic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,19 +16,15 @@ by_address (const void *context, uint32_t left, uint32_t right)
   return order ? order : COMPARE (a->address, b->address);
 }
 
-/* The line of ROW's first instruction, as in gprof, unless that is of code
-   inlined from another file.  */
-static void
-find_place (struct row *row, struct object *file)
+/* The line of FUNCTION's first instruction, as in gprof, unless that is of
+   code inlined from another file.  */
+static struct source_place
+place_of (const struct function *function)
 {
-  struct source_place declared;
-  if (!object_line_at (file, row->address, &row->place) || !row->place.line)
-    row->place = (struct source_place){ 0 };
-  if (!object_declaration (file, row->address, &declared) || !declared.file)
-    return;
-  row->declared_line = declared.line;
-  if (!row->place.file || strcmp (row->place.file, declared.file) != 0)
-    row->place = declared;
+  const char *first = function->first_line.file,
+             *own = function->declared.file;
+  return own && (!first || strcmp (first, own) != 0) ? function->declared
+                                                     : function->first_line;
 }
 
 static void
@@ -43,6 +38,7 @@ add_function (struct graph *graph, const struct function *function,
     .name = function->name,
     .label = function->label,
     .address = function->address,
+    .declared_line = function->declared.line,
     .object = function->object,
     .is_local = function->is_local && !function->is_nameless,
     .is_counted
@@ -54,8 +50,8 @@ add_function (struct graph *graph, const struct function *function,
     .self = function->self_seconds,
   };
   /* The index gives the files of the executable's static functions.  */
-  if (object->file && (needs_place || (row.is_local && object->is_executable)))
-    find_place (&row, object->file);
+  if (needs_place || (row.is_local && object->is_executable))
+    row.place = place_of (function);
   row.is_hidden = row.is_local && graph->options->no_static;
   graph->is_any_counted_at_symbol |= row.is_counted_at_symbol;
   graph_add_row (graph, row);
@@ -142,7 +138,7 @@ static void
 describe_samples (struct graph *graph)
 {
   const struct profile *profile = graph->profile;
-  const struct classic_data *classic = profile->classic;
+  const struct classic_data *classic = graph->classic;
   graph->rate = 1;
   graph->sample_bytes = 1;
   graph->has_samples = !classic || classic->histograms.count;

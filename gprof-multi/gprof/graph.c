@@ -1,24 +1,7 @@
-/* Making a graph, step by step.  */
-
-#include "gprof-multi/gprof/steps.h"
-#include "gprof-multi/load/classic.h"
+#include "gprof-multi/gprof/graph.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static const struct dialect as_gprof = { .ignores_hooks = true,
-                                         .forgets_idle_includes = true,
-                                         .keeps_ranges = true,
-                                         .omits_bare_callers = true,
-                                         .sorts_by_symbol = true,
-                                         .clips_tags = true,
-                                         .marked_lines_ran = true,
-                                         .misplaces_lines = true,
-                                         .parts_uncalled = true,
-                                         .idle_prefix = 'T' };
-
-static const struct dialect corrected
-    = { .admits_estimates = true, .idle_prefix = 'm' };
 
 uint32_t
 graph_add_row (struct graph *graph, struct row row)
@@ -43,16 +26,7 @@ graph_count_calls (struct graph *graph, uint32_t edge, uint64_t calls)
 bool
 graph_needs_places (const struct graph *graph)
 {
-  const struct gprof_options *options = graph->options;
-  for (size_t i = 0; i < options->choices.count; i++)
-    {
-      const struct choice *choice = &options->choices.items[i];
-      if (choice->spec.file || choice->spec.line || choice->callee.file
-          || choice->callee.line)
-        return true;
-    }
-  return options->by_line || options->inline_files
-         || (options->asked & (PART_COUNTS | PART_SOURCE))
+  return gprof_needs_places (graph->options)
          || !(graph->has_arcs || graph->has_samples);
 }
 
@@ -78,37 +52,6 @@ group_by (const void *first_key, size_t item_size, size_t count,
   for (uint32_t i = 0; i < count; i++)
     groups.items[groups.starts[key_at (first_key, item_size, i) + 1]++] = i;
   return groups;
-}
-
-bool
-graph_build (struct graph *graph, const struct profile *profile,
-             const struct options *options)
-{
-  bool compat = profile->classic && profile->classic->is_for_compat;
-  *graph = (struct graph){ .profile = profile,
-                           .options = &options->gprof,
-                           .dialect = compat ? &as_gprof : &corrected,
-                           .is_measured = !profile->is_classic,
-                           .unit = CLASSIC_SECONDS };
-  if (!compat)
-    graph_from_profile (graph);
-  else if (!graph_from_classic (graph, !options->no_demangle))
-    return false;
-
-  graph->parents = GROUP_BY (graph->edges, callee, graph->node_count);
-  graph->children = GROUP_BY (graph->edges, caller, graph->node_count);
-  graph->blocks_of_row = GROUP_BY (graph->blocks, row, graph->rows.count);
-  if (graph->edge_lines.count)
-    graph->lines_of_edge
-        = GROUP_BY (graph->edge_lines, edge, graph->edges.count);
-  graph_find_cycles (graph);
-  graph_weigh (graph);
-  if (graph->is_measured)
-    graph_measure (graph);
-  else
-    graph_estimate (graph);
-  graph_order (graph);
-  return true;
 }
 
 void

@@ -5,9 +5,11 @@
 #ifndef GPROF_MULTI_GPROF_GRAPH_H
 #define GPROF_MULTI_GPROF_GRAPH_H
 
-#include "gmon/classic.h"
-#include "gprof-multi/cli/options.h"
+#include "gprof-multi/gprof/options.h"
+#include "gprof-multi/load/classic.h"
 #include "gprof-multi/support/sort.h"
+
+#include <stdio.h>
 
 /* Where --compat and the corrected reports part ways, once there are rows. */
 struct dialect
@@ -100,6 +102,7 @@ struct groups
 struct graph
 {
   const struct profile *profile;
+  const struct classic_data *classic; /* NULL for an extended profile.  */
   const struct gprof_options *options;
   const struct dialect *dialect;
   bool is_measured; /* The times of edges come from stacks.  */
@@ -140,9 +143,24 @@ struct graph
   string_list strings; /* Those that rows need and nothing else owns.  */
 };
 
-/* Analyse PROFILE.  False after a message; free GRAPH either way.  */
-bool graph_build (struct graph *graph, const struct profile *profile,
-                  const struct options *options);
+/* A copy of ROW is added, and its index returned.  */
+uint32_t graph_add_row (struct graph *graph, struct row row);
+
+/* Count CALLS along EDGE and at its callee.  */
+void graph_count_calls (struct graph *graph, uint32_t edge, uint64_t calls);
+
+/* Whether the options need the source place of every row.  */
+bool graph_needs_places (const struct graph *graph);
+
+/* Group the COUNT items of ITEM_SIZE bytes, in their order, by a uint32_t
+   below GROUP_COUNT.  The first item has it at FIRST_KEY.  */
+struct groups group_by (const void *first_key, size_t item_size, size_t count,
+                        size_t group_count);
+
+#define GROUP_BY(vector, member, group_count)                                 \
+  group_by ((vector).count ? &(vector).items->member : NULL,                  \
+            sizeof *(vector).items, (vector).count, group_count)
+
 void graph_free (struct graph *graph);
 
 static inline struct row *

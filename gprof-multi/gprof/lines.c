@@ -2,21 +2,17 @@
    calls or start a basic block.  The call graph still joins functions.  */
 
 #include "gprof-multi/gprof/steps.h"
-#include "gprof-multi/load/classic.h"
 
 #include <string.h>
 
-/* The row of the line at ADDRESS in the function of the row OWNER.  That is
+/* The row of PLACE, at ADDRESS in the function of the row OWNER.  That is
    OWNER itself for its first line, and if the line is not known.  */
 static uint32_t
 line_row (struct graph *graph, struct map *lines, uint32_t owner,
-          uint64_t address)
+          uint64_t address, struct source_place place)
 {
   const struct row *function = graph_row (graph, owner);
-  struct object *file = graph->profile->objects.items[function->object].file;
-  struct source_place place;
-  if (!file || function->is_hidden || !object_line_at (file, address, &place)
-      || !place.line
+  if (function->is_hidden || !place.line
       || (place.line == function->place.line
           && !strcmp (place.file, function->place.file)))
     return owner;
@@ -38,16 +34,18 @@ line_row (struct graph *graph, struct map *lines, uint32_t owner,
 }
 
 static void
-add_spots (struct graph *graph, struct map *lines)
+add_self_time (struct graph *graph, struct map *lines)
 {
   for (uint32_t i = 0; i < graph->node_count; i++)
     graph_row (graph, i)->listed = 0;
-  for (size_t i = 0; i < graph->profile->spots.count; i++)
+  for (size_t i = 0; i < graph->profile->locations.count; i++)
     {
-      const struct spot *spot = &graph->profile->spots.items[i];
-      uint32_t row = line_row (graph, lines, graph->row_of[spot->function],
-                               spot->address);
-      graph_row (graph, row)->listed += spot->seconds;
+      const struct location *at = &graph->profile->locations.items[i];
+      if (!at->samples && at->seconds == 0)
+        continue;
+      uint32_t row = line_row (graph, lines, graph->row_of[at->function],
+                               at->address, at->place);
+      graph_row (graph, row)->listed += at->seconds;
     }
 }
 
@@ -63,7 +61,7 @@ graph_add_edge_lines (struct graph *graph, struct map *lines,
       if (edge == NO_INDEX)
         continue;
       uint32_t row = line_row (graph, lines, graph->edges.items[edge].caller,
-                               site->address);
+                               site->address, site->place);
       uint32_t fresh = (uint32_t)graph->edge_lines.count;
       uint32_t index = map_intern (&seen, edge, row, fresh);
       if (index == fresh)
@@ -77,18 +75,20 @@ static void
 add_blocks (struct graph *graph, struct map *lines)
 {
   const struct profile *profile = graph->profile;
-  for (size_t i = 0; i < profile->classic->blocks.count; i++)
+  for (size_t i = 0; i < graph->classic->blocks.count; i++)
     {
-      const struct classic_block *block = &profile->classic->blocks.items[i];
+      const struct classic_block *block = &graph->classic->blocks.items[i];
       struct code_function code;
-      if (!object_function_at (profile->objects.items->file, block->address,
-                               &code))
+      if (!object_function_at (graph->classic->object, block->address, &code))
         continue;
       uint32_t function = map_find (&profile->function_index, 0, code.start);
       if (function == NO_INDEX)
         continue;
-      uint32_t row
-          = line_row (graph, lines, graph->row_of[function], block->address);
+      struct source_place place;
+      if (!object_line_at (graph->classic->object, block->address, &place))
+        place.line = 0;
+      uint32_t row = line_row (graph, lines, graph->row_of[function],
+                               block->address, place);
       *VECTOR_ADD (&graph->blocks)
           = (struct block_count){ row, block->address, block->count };
     }
@@ -97,7 +97,7 @@ add_blocks (struct graph *graph, struct map *lines)
 void
 graph_add_line_rows (struct graph *graph, struct map *lines)
 {
-  add_spots (graph, lines);
-  if (graph->profile->classic)
+  add_self_time (graph, lines);
+  if (graph->classic)
     add_blocks (graph, lines);
 }

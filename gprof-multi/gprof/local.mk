@@ -1,10 +1,12 @@
 libreporter_a_SOURCES += \
   gprof-multi/gprof/annotation.c \
   gprof-multi/gprof/annotation.h \
+  gprof-multi/gprof/build.c \
+  gprof-multi/gprof/build.h \
   gprof-multi/gprof/cycles.c \
   gprof-multi/gprof/estimate.c \
-  gprof-multi/gprof/estimated_profile.c \
-  gprof-multi/gprof/estimated_profile.h \
+  gprof-multi/gprof/export.c \
+  gprof-multi/gprof/export.h \
   gprof-multi/gprof/filters.c \
   gprof-multi/gprof/from_classic.c \
   gprof-multi/gprof/from_profile.c \
@@ -14,6 +16,8 @@ libreporter_a_SOURCES += \
   gprof-multi/gprof/link_order.c \
   gprof-multi/gprof/link_order.h \
   gprof-multi/gprof/measure.c \
+  gprof-multi/gprof/options.c \
+  gprof-multi/gprof/options.h \
   gprof-multi/gprof/order.c \
   gprof-multi/gprof/print/call_graph.c \
   gprof-multi/gprof/print/columns.c \
@@ -22,6 +26,8 @@ libreporter_a_SOURCES += \
   gprof-multi/gprof/print/index.c \
   gprof-multi/gprof/print/legends.c \
   gprof-multi/gprof/print/lists.c \
+  gprof-multi/gprof/print/report.c \
+  gprof-multi/gprof/print/report.h \
   gprof-multi/gprof/print/sections.h \
   gprof-multi/gprof/print/source.c \
   gprof-multi/gprof/steps.h \

@@ -8,16 +8,7 @@
 /* Rows and edges from the functions of a profile, or from classic files by
    gprof's rules.  Both apply the filters.  False after a message.  */
 void graph_from_profile (struct graph *graph);
-bool graph_from_classic (struct graph *graph, bool demangled);
-
-/* A copy of ROW is added, and its index returned.  */
-uint32_t graph_add_row (struct graph *graph, struct row row);
-
-/* Count CALLS along EDGE and at its callee.  */
-void graph_count_calls (struct graph *graph, uint32_t edge, uint64_t calls);
-
-/* Whether the options need the source place of every row.  */
-bool graph_needs_places (const struct graph *graph);
+bool graph_from_classic (struct graph *graph);
 
 /* Add rows for source lines, and move samples to them; LINES finds them
    again.  Then, once there are edges, divide their calls by line.  EDGE_OF
@@ -30,15 +21,6 @@ void graph_add_edge_lines (struct graph *graph, struct map *lines,
 void graph_apply_filters (struct graph *graph);
 bool graph_keeps_arc (const struct graph *graph, uint32_t caller,
                       uint32_t callee);
-
-/* Group the COUNT items of ITEM_SIZE bytes, in their order, by a uint32_t
-   below GROUP_COUNT.  The first item has it at FIRST_KEY.  */
-struct groups group_by (const void *first_key, size_t item_size, size_t count,
-                        size_t group_count);
-
-#define GROUP_BY(vector, member, group_count)                                 \
-  group_by ((vector).count ? &(vector).items->member : NULL,                  \
-            sizeof *(vector).items, (vector).count, group_count)
 
 void graph_find_cycles (struct graph *graph);
 

@@ -3,7 +3,7 @@
 #ifndef GPROF_MULTI_GPROF_SYMBOLS_H
 #define GPROF_MULTI_GPROF_SYMBOLS_H
 
-#include "gprof-multi/cli/gprof_options.h"
+#include "gprof-multi/gprof/options.h"
 #include "gprof-multi/object/nm_table.h"
 
 typedef VECTOR (struct raw_symbol) symbol_list;

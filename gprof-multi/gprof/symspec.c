@@ -1,10 +1,10 @@
 #include "gprof-multi/gprof/symspec.h"
 
+#include "gprof-multi/model/globs.h"
 #include "gprof-multi/support/lines.h"
 #include "gprof-multi/support/prefix.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,15 +77,6 @@ path_ends_with (const char *path, const char *end)
   return !strcmp (at, end) && (at == path || at[-1] == '/');
 }
 
-static bool
-matches_object (const char *glob, const struct profile_object *object)
-{
-  const char *soname = soname_of (object);
-  return path_ends_with (object->path, glob) || !strcmp (object->label, glob)
-         || !fnmatch (glob, basename (object->path), 0)
-         || (soname && !fnmatch (glob, soname, 0));
-}
-
 /* Whether TEXT begins with parameters, after any ABI tags and template
    arguments.  */
 static bool
@@ -147,5 +138,6 @@ symspec_matches (const struct symspec *spec,
          && (!spec->line || spec->line == subject->place.line
              || spec->line == subject->declared_line)
          && (!spec->file || matches_file (spec, subject))
-         && (!spec->object || matches_object (spec->object, subject->object));
+         && (!spec->object
+             || glob_matches_object (spec->object, subject->object));
 }

@@ -18,16 +18,6 @@ struct entering
   bool may_be_entry; /* That is the function around the hook.  */
 };
 
-static void
-count (struct places *places, const struct place *caller, uint32_t callee,
-       uint64_t calls, enum counting counting)
-{
-  uint32_t arc
-      = profile_arc (places->profile, place_function (places, caller), callee);
-  profile_add_calls (places->profile, arc, caller->address, calls, counting);
-  tally_calls (places->tally, callee, calls);
-}
-
 /* Count ARC as calls of CALLEE, unless a table of another type has them.  */
 static void
 count_once (struct counter *counter, enum gmon_type type,
@@ -42,8 +32,8 @@ count_once (struct counter *counter, enum gmon_type type,
   if (map_intern (&counter->hooks, function, 0, type) != type)
     return;
   struct place caller = place_before (places, arc->caller_object, arc->caller);
-  count (places, &caller, function, arc->calls,
-         is_hook ? COUNTED : COUNTED_AT_SYMBOL);
+  place_count (places, &caller, function, arc->calls,
+               is_hook ? COUNTED : COUNTED_AT_SYMBOL);
   places->profile->objects.items[callee->object].instrumented |= is_hook;
 }
 
@@ -172,7 +162,7 @@ count_enter_arcs (struct counter *counter)
       if (it->may_be_entry && it->hook.address == first->hook.address)
         count_once (counter, GMON_ENTER_ARCS, it->arc, &it->hook);
       else
-        count (places, &it->hook, it->entered, it->arc->calls, COUNTED);
+        place_count (places, &it->hook, it->entered, it->arc->calls, COUNTED);
     }
   free (all);
 }

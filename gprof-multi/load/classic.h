@@ -5,7 +5,8 @@
 #define GPROF_MULTI_LOAD_CLASSIC_H
 
 #include "gmon/classic.h"
-#include "gprof-multi/cli/prepare.h"
+#include "gprof-multi/load/inputs.h"
+#include "gprof-multi/load/request.h"
 
 struct histogram
 {
@@ -24,6 +25,8 @@ struct classic_file
 struct classic_data
 {
   struct classic_target target;
+  struct object *object; /* The profiled one, which the profile owns.  */
+  const struct nm_table *symbols; /* As in the request.  */
   bool is_for_compat; /* gprof reads such files, and its rules are wanted.  */
   VECTOR (struct classic_file) files;
   /* One for each range and rate; under --compat, for each range.  */
@@ -35,14 +38,17 @@ struct classic_data
 /* The size of a bin in 2-byte units, as gprof reckons it.  */
 double histogram_scale (const struct classic_range *range);
 
-/* Read INPUTS into PROFILE's CLASSIC.  Unless --compat is to apply its own
-   rules, add functions, calls and time too.  False after a message.  */
-bool classic_load (struct profile *profile, const struct inputs *inputs,
-                   const struct options *options);
+/* Read INPUTS into DATA, which is zeroed.  Unless --compat is to apply its
+   own rules, add their functions, calls and time to PROFILE.  False after a
+   message; free DATA either way.  */
+bool classic_load (struct classic_data *data, struct profile *profile,
+                   const struct inputs *inputs,
+                   const struct load_request *request);
 void classic_data_free (struct classic_data *data);
 
-/* Tie the records of PROFILE's CLASSIC to functions.  */
-void classic_attribute (struct profile *profile);
+/* Tie the records of DATA to functions of PROFILE.  */
+void classic_attribute (const struct classic_data *data,
+                        struct profile *profile);
 
 /* Whether the records that FILE holds can be of OBJECT.  False after a
    message; a doubt gets a warning.  */

@@ -2,6 +2,7 @@
    what lies within its own bounds, and the shares of a bin add up to it.  */
 
 #include "gprof-multi/load/classic.h"
+#include "gprof-multi/model/naming.h"
 #include "gprof-multi/object/calls.h"
 
 #include <sys/param.h>
@@ -19,9 +20,7 @@ function_at (struct profile *profile, uint64_t address)
   struct code_function code;
   if (!object_function_at (profile->objects.items->file, address, &code))
     code = (struct code_function){ .start = address };
-  uint32_t index = profile_function (profile, 0, code.start, code.name);
-  profile->functions.items[index].is_local = code.is_local;
-  return index;
+  return profile_code (profile, 0, &code);
 }
 
 /* Where BIN starts.  glibc's profil uses a coarse scale of its own making,
@@ -91,9 +90,11 @@ add_bin (struct profile *profile, const struct histogram *histogram,
       passed += pieces[i].probes;
       uint64_t due = (samples * passed + probes / 2) / probes;
       double share = (double)pieces[i].probes / (double)probes;
-      profile_add_time (profile, function_at (profile, pieces[i].address),
-                        pieces[i].address, due - given,
-                        (double)samples * share / range->rate);
+      profile_add_time (
+          profile,
+          profile_locate (profile, function_at (profile, pieces[i].address),
+                          pieces[i].address),
+          due - given, (double)samples * share / range->rate);
       given = due;
     }
 }
@@ -135,9 +136,9 @@ callers_are_rounded (const struct classic_data *data)
 }
 
 static void
-add_arcs (struct profile *profile, enum counting counting)
+add_arcs (const struct classic_data *data, struct profile *profile,
+          enum counting counting)
 {
-  const struct classic_data *data = profile->classic;
   struct object *object = profile->objects.items->file;
   const struct object_facts *facts = object_facts (object);
   bool is_rounded = counting == COUNTED && data->histograms.count
@@ -165,15 +166,13 @@ add_arcs (struct profile *profile, enum counting counting)
                                is_rounded);
           caller = function_at (profile, site);
         }
-      profile_add_calls (profile, profile_arc (profile, caller, callee), site,
-                         arc->calls, counting);
+      profile_count (profile, caller, site, callee, arc->calls, counting);
     }
 }
 
 void
-classic_attribute (struct profile *profile)
+classic_attribute (const struct classic_data *data, struct profile *profile)
 {
-  const struct classic_data *data = profile->classic;
   bool at_symbol = data->files.items->layout == CLASSIC_LD_PROFILE;
   for (size_t i = 0; i < data->arcs.count; i++)
     at_symbol |= data->arcs.items[i].caller == CLASSIC_OUTSIDE;
@@ -188,7 +187,7 @@ classic_attribute (struct profile *profile)
         if (histogram->bins[bin])
           add_bin (profile, histogram, bin);
     }
-  add_arcs (profile, at_symbol ? COUNTED_AT_SYMBOL : COUNTED);
+  add_arcs (data, profile, at_symbol ? COUNTED_AT_SYMBOL : COUNTED);
   for (size_t i = 0; i < data->blocks.count; i++)
     function_at (profile, data->blocks.items[i].address);
 }

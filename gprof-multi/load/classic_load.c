@@ -17,8 +17,7 @@ enum
 struct loader
 {
   struct classic_data *data;
-  struct object *object;
-  const struct gprof_options *options;
+  const struct load_request *request;
   const char *name; /* Of the file being read.  */
   bool merges_arcs; /* Only several files repeat them enough to matter.  */
   struct map arcs;
@@ -63,7 +62,7 @@ histogram_for (struct loader *loader, const struct classic_range *range)
           return NULL;
         }
       if (old->range.low == range->low && old->range.high == range->high
-          && (old->range.rate == range->rate || loader->options->compat))
+          && (old->range.rate == range->rate || loader->request->is_compat))
         return old;
     }
   if (data->histograms.count == MAX_HISTOGRAMS)
@@ -73,7 +72,7 @@ histogram_for (struct loader *loader, const struct classic_range *range)
     }
   struct histogram *fresh = VECTOR_ADD (&data->histograms);
   fresh->range = *range;
-  if (loader->options->compat)
+  if (loader->request->is_compat)
     fresh->range.rate = data->histograms.items->range.rate;
   fresh->bins = xcalloc (range->bin_count, sizeof *fresh->bins);
   return fresh;
@@ -122,7 +121,7 @@ static bool
 fail_to_read (const struct loader *loader, const struct classic_reader *reader,
               const void *bytes, size_t size)
 {
-  const char *path = object_facts (loader->object)->path;
+  const char *path = object_facts (loader->data->object)->path;
   if (!classic_recognize (bytes, size))
     return fail ("%s: not a profile, or one of a newer version: %s",
                  loader->name, reader->error);
@@ -133,7 +132,7 @@ fail_to_read (const struct loader *loader, const struct classic_reader *reader,
 static bool
 has_asked_format (const struct loader *loader, enum classic_layout layout)
 {
-  const char *format = loader->options->file_format;
+  const char *format = loader->request->file_format;
   bool is_bsd = layout == CLASSIC_BSD || layout == CLASSIC_BSD44;
   return !format || is_bsd == (strcmp (format, "magic") != 0)
          || fail ("%s: not in the format '%s'; leave out --file-format",
@@ -164,8 +163,8 @@ add_bytes (struct loader *loader, const void *bytes, size_t size)
     return fail_to_read (loader, &reader, bytes, size);
   memcpy (loader->data->files.items[loader->data->files.count - 1].records,
           reader.records, sizeof reader.records);
-  return (loader->options->compat && reader.layout != CLASSIC_LD_PROFILE)
-         || classic_check_build (loader->object, loader->name, start);
+  return (loader->request->is_compat && reader.layout != CLASSIC_LD_PROFILE)
+         || classic_check_build (loader->data->object, loader->name, start);
 }
 
 static bool
@@ -197,36 +196,35 @@ add_files (struct loader *loader, const struct inputs *inputs)
     ok = add_file (loader, &inputs->profiles.items[i]);
   map_free (&loader->arcs);
   map_free (&loader->blocks);
-  if (ok && loader->data->blocks.count && !loader->options->by_line)
-    warning ("%s: has counts of basic blocks; -l shows them",
-             loader->data->files.items->name);
   return ok;
 }
 
 bool
-classic_load (struct profile *profile, const struct inputs *inputs,
-              const struct options *options)
+classic_load (struct classic_data *data, struct profile *profile,
+              const struct inputs *inputs, const struct load_request *request)
 {
-  struct search_path search = options_search_path (options);
-  struct object *object = object_open (inputs->executable, &search);
+  struct object *object = object_open (inputs->executable, &request->search);
   if (!object)
     return false;
   profile_add_object (profile, inputs->executable, object);
   profile->objects.items->is_executable = true;
+  profile->is_classic = true;
+  profile->has_lines = request->wants_lines;
 
-  struct classic_data *data = profile->classic = xcalloc (1, sizeof *data);
   const struct object_facts *facts = object_facts (object);
   data->target
       = (struct classic_target){ facts->address_size, facts->big_endian };
-  object_use_symbols (object, &profile->symbols);
-  struct loader loader
-      = { .data = data, .object = object, .options = &options->gprof };
-  if (!add_files (&loader, inputs))
+  data->object = object;
+  data->symbols = request->symbols;
+  if (request->symbols)
+    object_use_symbols (object, request->symbols);
+  if (!add_files (&(struct loader){ .data = data, .request = request },
+                  inputs))
     return false;
-  data->is_for_compat = options->gprof.compat
-                        && data->files.items->layout != CLASSIC_LD_PROFILE;
+  data->is_for_compat
+      = request->is_compat && data->files.items->layout != CLASSIC_LD_PROFILE;
   if (!data->is_for_compat)
-    classic_attribute (profile);
+    classic_attribute (data, profile);
   return true;
 }
 

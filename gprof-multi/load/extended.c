@@ -1,11 +1,9 @@
 #include "gprof-multi/load/extended.h"
 
-#include "gmon/read.h"
-#include "gprof-multi/analysis/narrow.h"
 #include "gprof-multi/load/calls.h"
+#include "gprof-multi/load/census.h"
 #include "gprof-multi/load/samples.h"
-#include "gprof-multi/load/snapshots.h"
-#include "gprof-multi/report/formats.h"
+#include "gprof-multi/model/globs.h"
 #include "gprof-multi/support/progress.h"
 
 #include <inttypes.h>
@@ -15,9 +13,9 @@
 struct loader
 {
   struct profile *profile;
-  const struct options *options;
+  const struct load_request *request;
   struct places places;
-  struct snapshots snapshots;
+  struct census census;
   size_t sections; /* How many have been read.  */
   struct map notes;
   struct map refuted_notes;
@@ -175,42 +173,20 @@ drop_refuted_notes (struct loader *loader)
   notes->count = kept;
 }
 
-static struct process_identity
-identity_of (const struct gmon_item *item)
-{
-  return (struct process_identity){ item->tail, item->process.pid,
-                                    item->process.parent, item->process.rank };
-}
-
-/* What is wrong inside the file is told when it is loaded.  */
-static bool
-announce_processes (struct loader *loader, const struct input *input)
-{
-  int fd = input_open (input);
-  if (fd < 0)
-    return false;
-  struct gmon_reader reader;
-  struct gmon_item item;
-  if (gmon_reader_open (&reader, fd))
-    while (gmon_read_record (&reader, &item))
-      {
-        if (item.record.type == GMON_PROCESS)
-          tally_expect (loader->places.tally, identity_of (&item));
-        snapshots_see (&loader->snapshots, input->name, &reader, &item);
-      }
-  gmon_reader_close (&reader);
-  return true;
-}
-
 static bool
 add_section (struct section *section, void *context)
 {
   struct loader *loader = context;
-  const struct options *options = loader->options;
+  const struct load_request *request = loader->request;
   places_enter (&loader->places, section);
-  const char *later
-      = snapshots_successor (&loader->snapshots, loader->sections++);
-  if (!is_wanted (section, &options->processes))
+  const struct census *census = &loader->census;
+  if (loader->sections == census->sightings.count)
+    return fail ("%s: was replaced while it was read; try again",
+                 section->file);
+  const struct sighting *sighting
+      = &census->sightings.items[loader->sections++];
+  const char *later = census_successor (census, sighting);
+  if (!is_wanted (section, &request->processes))
     return true;
   if (later)
     {
@@ -221,55 +197,61 @@ add_section (struct section *section, void *context)
     }
   if (!add_clock (loader, section))
     return false;
-  int32_t rank = tally_begin (loader->places.tally,
-                              identity_of (section_process (section)));
-  add_process (loader->profile, section, rank);
+  struct profile *profile = loader->profile;
+  add_process (profile, section, sighting->rank);
+  struct rank_part part
+      = { .process = &profile->processes.items[profile->processes.count - 1],
+          .is_last = sighting->ends_rank };
+  bool is_ranked
+      = request->take_rank_part && sighting->rank >= 0 && census->ranks > 1;
+  loader->places.part = is_ranked ? &part : NULL;
   add_quality (loader, section);
   places_adopt_ifuncs (&loader->places);
   /* The file does not say which thread made a call.  */
-  if (!options->threads.count)
+  if (!request->threads.count)
     add_calls (&loader->places);
-  add_samples (&loader->places, &options->threads,
-               options->format->wants_weights || options->objects.count);
-  tally_end (loader->places.tally);
+  add_samples (&loader->places);
+  if (is_ranked)
+    request->take_rank_part (request->context, &part);
+  loader->places.part = NULL;
+  free (part.times.items);
+  free (part.calls.items);
   return true;
 }
 
 static bool
 check_choice (const struct profile *profile, const struct inputs *inputs,
-              const struct options *options)
+              const struct load_request *request)
 {
   const char *file = inputs->profiles.items[0].name;
   const char *more = inputs->profiles.count > 1 ? " or the other files" : "";
   if (!profile->processes.count)
     return fail ("--process=%s: no such process is in %s%s; --threads lists "
                  "those with time",
-                 options->processes.items[0], file, more);
-  if (options->threads.count && !profile->threads.count)
+                 request->processes.items[0], file, more);
+  if (request->threads.count && !profile->threads.count)
     return fail ("--thread=%s: no such thread has time in %s%s; --threads "
                  "lists those that have",
-                 options->threads.items[0], file, more);
+                 request->threads.items[0], file, more);
   return true;
 }
 
 bool
 load_extended (struct profile *profile, const struct inputs *inputs,
-               const struct options *options)
+               const struct load_request *request)
 {
-  struct loader loader = { .profile = profile, .options = options };
-  bool ok = places_start (&loader.places, profile, inputs->executable,
-                          options_search_path (options));
-  loader.places.tally = tally_new (profile);
-  for (size_t i = 0; ok && i < inputs->profiles.count; i++)
-    ok = announce_processes (&loader, &inputs->profiles.items[i]);
+  struct loader loader = { .profile = profile, .request = request };
+  profile->has_lines = request->wants_lines;
+  bool ok = places_start (&loader.places, profile, inputs->executable, request)
+            && census_take (&loader.census, inputs);
   for (size_t i = 0; ok && i < inputs->profiles.count; i++)
     {
-      progress_update (options->progress, "reading profiles", i,
+      progress_update (request->progress, "reading profiles", i,
                        inputs->profiles.count);
       ok = sections_read (&inputs->profiles.items[i], add_section, &loader);
     }
   ok = ok && places_check_executable (&loader.places)
-       && check_choice (profile, inputs, options);
+       && check_choice (profile, inputs, request);
   /* Most reports have no head that could say so.  */
   if (ok && loader.lossy_file)
     warning ("%s ran out of room: in all, %" PRIu64 " calls and %" PRIu64
@@ -278,10 +260,9 @@ load_extended (struct profile *profile, const struct inputs *inputs,
              loader.lossy_file, profile->quality.lost_calls,
              profile->quality.lost_samples);
   drop_refuted_notes (&loader);
-  profile->by_thread = options->threads.count != 0;
-  profile->ranks = tally_finish (loader.places.tally);
+  profile->by_thread = request->threads.count != 0;
   places_free (&loader.places);
-  snapshots_free (&loader.snapshots);
+  free (loader.census.sightings.items);
   map_free (&loader.notes);
   map_free (&loader.refuted_notes);
   return ok;

@@ -3,11 +3,12 @@
 #ifndef GPROF_MULTI_LOAD_EXTENDED_H
 #define GPROF_MULTI_LOAD_EXTENDED_H
 
-#include "gprof-multi/cli/prepare.h"
+#include "gprof-multi/load/inputs.h"
+#include "gprof-multi/load/request.h"
 
-/* Add the processes and threads of INPUTS that OPTIONS choose to PROFILE,
+/* Add the processes and threads of INPUTS that REQUEST chooses to PROFILE,
    without totals or names.  False after a message.  */
 bool load_extended (struct profile *profile, const struct inputs *inputs,
-                    const struct options *options);
+                    const struct load_request *request);
 
 #endif

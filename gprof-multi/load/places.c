@@ -1,6 +1,7 @@
 #include "gprof-multi/load/places.h"
 
 #include "gmon/digest.h"
+#include "gprof-multi/model/naming.h"
 #include "gprof-multi/support/path.h"
 
 #include <stdlib.h>
@@ -11,15 +12,15 @@
 
 bool
 places_start (struct places *places, struct profile *profile,
-              const char *executable, struct search_path search)
+              const char *executable, const struct load_request *request)
 {
   *places = (struct places){ .profile = profile,
-                             .search = search,
+                             .request = request,
                              .given_path = executable };
   for (size_t i = 0; i < PSEUDO_ROWS; i++)
     places->pseudo[i] = NO_INDEX;
   if (executable)
-    places->given = object_open (executable, &places->search);
+    places->given = object_open (executable, &places->request->search);
   return !executable || places->given;
 }
 
@@ -130,12 +131,12 @@ open_object (struct places *places, uint32_t link)
           = &places->section->items[GMON_IMAGE].items[i];
       if (image->image.object == link)
         return object_from_image (item->tail, image->tail, image->image.size,
-                                  &places->search);
+                                  &places->request->search);
     }
   if (item->object.flags & GMON_OBJECT_VDSO)
     return NULL;
   struct object_identity identity = identity_of (&item->object);
-  return object_find (item->tail, &identity, &places->search);
+  return object_find (item->tail, &identity, &places->request->search);
 }
 
 static uint64_t
@@ -162,8 +163,9 @@ find_object (struct places *places, uint32_t link)
   if (index == NO_INDEX || map_find (&places->taken, index, 0) != NO_INDEX)
     {
       struct object *file = open_object (places, link);
-      if (file && (item->object.flags & GMON_OBJECT_EXECUTABLE))
-        object_use_symbols (file, &places->profile->symbols);
+      if (file && places->request->symbols
+          && (item->object.flags & GMON_OBJECT_EXECUTABLE))
+        object_use_symbols (file, places->request->symbols);
       index = profile_add_object (places->profile, item->tail, file);
       places->profile->objects.items[index].instrumented
           = file && object_facts (file)->calls_hooks;
@@ -326,8 +328,16 @@ place_by_name (struct places *places, uint32_t object, const char *name,
 uint32_t
 place_function (struct places *places, const struct place *place)
 {
-  uint32_t function = profile_function (places->profile, place->object,
-                                        place->code.start, place->code.name);
-  places->profile->functions.items[function].is_local = place->code.is_local;
-  return function;
+  return profile_code (places->profile, place->object, &place->code);
+}
+
+void
+place_count (struct places *places, const struct place *caller,
+             uint32_t callee, uint64_t calls, enum counting counting)
+{
+  profile_count (places->profile, place_function (places, caller),
+                 caller->address, callee, calls, counting);
+  if (places->part)
+    *VECTOR_ADD (&places->part->calls)
+        = (struct function_calls){ callee, calls };
 }

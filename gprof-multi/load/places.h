@@ -5,14 +5,13 @@
 #ifndef GPROF_MULTI_LOAD_PLACES_H
 #define GPROF_MULTI_LOAD_PLACES_H
 
-#include "gprof-multi/analysis/rank_totals.h"
+#include "gprof-multi/load/request.h"
 #include "gprof-multi/load/section.h"
 
 struct places
 {
   struct profile *profile;
-  struct search_path search;
-  struct tally *tally; /* It is told of all time and calls.  */
+  const struct load_request *request;
 
   /* The executable from the command line, if any.  */
   const char *given_path;
@@ -28,6 +27,7 @@ struct places
 
   /* The current section.  */
   struct section *section;
+  struct rank_part *part; /* Takes its time and calls too, or is NULL.  */
   uint32_t *objects; /* For each of its objects; NO_INDEX until needed.  */
   struct map taken;  /* The objects that it has used.  */
   /* (Object, start) of an IFUNC that it called, and of the code that was
@@ -48,7 +48,7 @@ struct place
 /* False after a message if EXECUTABLE, which may be NULL, is unusable.  Free
    PLACES either way.  */
 bool places_start (struct places *places, struct profile *profile,
-                   const char *executable, struct search_path search);
+                   const char *executable, const struct load_request *request);
 void places_free (struct places *places);
 
 /* Addresses belong to SECTION from now on.  */
@@ -75,5 +75,9 @@ bool place_by_name (struct places *places, uint32_t object, const char *name,
 /* These add a function to the profile if it is new.  */
 uint32_t place_function (struct places *places, const struct place *place);
 uint32_t pseudo_function (struct places *places, enum pseudo_row row);
+
+/* Count CALLS of the function CALLEE from the instruction at CALLER.  */
+void place_count (struct places *places, const struct place *caller,
+                  uint32_t callee, uint64_t calls, enum counting counting);
 
 #endif

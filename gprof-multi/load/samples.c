@@ -1,13 +1,17 @@
 #include "gprof-multi/load/samples.h"
 
-#include "gprof-multi/analysis/narrow.h"
+#include "gprof-multi/model/globs.h"
+#include "gprof-multi/model/naming.h"
 
 #include <stdlib.h>
 
-/* A stack that was cut hangs under <cut>, so a frame can have two nodes.  */
-struct frame_nodes
+/* A frame of the section's tree of raw addresses, once it is named.  A stack
+   that was cut hangs under <cut>, so a frame can end two stacks.  */
+struct named_frame
 {
-  uint32_t node[2]; /* 1 more than the index, by whether it was cut.  */
+  bool is_named[2]; /* By whether it was cut.  */
+  struct stack stacks[2];
+  uint32_t function;
   uint64_t address;
 };
 
@@ -20,42 +24,39 @@ struct thread_state
 struct sampler
 {
   struct places *places;
-  struct frame_nodes *frames;   /* By link.  */
+  struct named_frame *frames;   /* By link.  */
   struct thread_state *threads; /* By link.  */
   VECTOR (uint32_t) path;
   struct map weights;
 };
 
-static uint32_t
-root_node (struct places *places, bool is_cut)
-{
-  return is_cut ? profile_node (places->profile, NO_INDEX,
-                                pseudo_function (places, ROW_CUT))
-                : NO_INDEX;
-}
-
-static uint32_t
-node_of_frame (struct sampler *sampler, uint32_t link, bool is_cut)
+static struct stack
+stack_of_frame (struct sampler *sampler, uint32_t link, bool is_cut)
 {
   struct places *places = sampler->places;
   const struct gmon_entry *frames
       = places->section->entries[GMON_FRAMES].items;
-  for (; link && !sampler->frames[link].node[is_cut];
+  for (; link && !sampler->frames[link].is_named[is_cut];
        link = frames[link - 1].frame.caller)
     *VECTOR_ADD (&sampler->path) = link;
-  uint32_t node = link ? sampler->frames[link].node[is_cut] - 1
-                       : root_node (places, is_cut);
+  struct stack stack
+      = link ? sampler->frames[link].stacks[is_cut] : EMPTY_STACK;
+  if (!link && is_cut)
+    stack = profile_push (places->profile, stack,
+                          pseudo_function (places, ROW_CUT), 0);
   while (sampler->path.count)
     {
       link = sampler->path.items[--sampler->path.count];
       const struct gmon_frame *frame = &frames[link - 1].frame;
+      struct named_frame *named = &sampler->frames[link];
       struct place place = place_at (places, frame->object, frame->address);
-      node = profile_node (places->profile, node,
-                           place_function (places, &place));
-      sampler->frames[link].node[is_cut] = node + 1;
-      sampler->frames[link].address = place.address;
+      named->function = place_function (places, &place);
+      named->address = place.address;
+      named->is_named[is_cut] = true;
+      stack = named->stacks[is_cut] = profile_push (
+          places->profile, stack, named->function, named->address);
     }
-  return node;
+  return stack;
 }
 
 /* Time with no thread record goes to a thread with no name.  */
@@ -90,8 +91,9 @@ keep_weight (struct sampler *sampler, const struct thread_weight *weight)
 {
   struct profile *profile = sampler->places->profile;
   uint32_t fresh = (uint32_t)profile->weights.count;
-  uint32_t index
-      = map_intern (&sampler->weights, weight->thread, weight->node, fresh);
+  uint32_t index = map_intern (
+      &sampler->weights, weight->thread,
+      profile->has_lines ? weight->stack.frame : weight->stack.node, fresh);
   if (index == fresh)
     {
       *VECTOR_ADD (&profile->weights) = *weight;
@@ -105,28 +107,31 @@ keep_weight (struct sampler *sampler, const struct thread_weight *weight)
 }
 
 static void
-add_sample (struct sampler *sampler, const struct gmon_sample *sample,
-            bool with_weights)
+add_sample (struct sampler *sampler, const struct gmon_sample *sample)
 {
   struct profile *profile = sampler->places->profile;
   double seconds = (double)sample->ns / 1e9;
   bool was_taken = sample->walk_end != GMON_WALK_NOT_TAKEN;
   bool is_cut = was_taken && sample->walk_end != GMON_WALK_WHOLE;
-  uint32_t index = node_of_frame (sampler, sample->frame, is_cut);
-  struct stack_node *node = &profile->nodes.items[index];
-  node->samples += sample->samples;
-  node->seconds += seconds;
-  tally_time (sampler->places->tally, index, seconds);
-  profile_add_time (profile, node->function,
-                    sampler->frames[sample->frame].address, sample->samples,
-                    seconds);
+  struct stack stack = stack_of_frame (sampler, sample->frame, is_cut);
+  const struct named_frame *innermost = &sampler->frames[sample->frame];
+  profile->nodes.items[stack.node].seconds += seconds;
+  if (profile->has_lines)
+    profile->frames.items[stack.frame].seconds += seconds;
+  if (sampler->places->part)
+    *VECTOR_ADD (&sampler->places->part->times)
+        = (struct node_time){ stack.node, seconds };
+  profile_add_time (
+      profile,
+      profile_locate (profile, innermost->function, innermost->address),
+      sample->samples, seconds);
   profile->quality.samples_by_end[sample->walk_end] += sample->samples;
   if (!was_taken)
     profile->quality.unsampled_seconds += seconds;
 
   struct thread_weight weight = {
     .thread = thread_of_link (sampler, sample->thread),
-    .node = index,
+    .stack = stack,
     .samples = sample->samples,
     .seconds = seconds,
     .blocked_seconds = sample->activity == GMON_ACTIVITY_BLOCKED ? seconds : 0,
@@ -134,14 +139,14 @@ add_sample (struct sampler *sampler, const struct gmon_sample *sample,
     = sample->activity == GMON_ACTIVITY_RUNNABLE ? seconds : 0,
   };
   profile_charge_thread (profile, &weight);
-  if (with_weights)
+  if (sampler->places->request->wants_weights)
     keep_weight (sampler, &weight);
 }
 
 void
-add_samples (struct places *places, const string_list *threads,
-             bool with_weights)
+add_samples (struct places *places)
 {
+  const string_list *threads = &places->request->threads;
   const struct section *section = places->section;
   size_t thread_count = section->items[GMON_THREAD].count;
   struct sampler sampler = {
@@ -164,7 +169,7 @@ add_samples (struct places *places, const string_list *threads,
           = &section->entries[GMON_SAMPLES].items[i].sample;
       if ((sample->samples || sample->ns)
           && !sampler.threads[sample->thread].is_unwanted)
-        add_sample (&sampler, sample, with_weights);
+        add_sample (&sampler, sample);
     }
   free (sampler.frames);
   free (sampler.threads);

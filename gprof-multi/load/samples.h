@@ -6,8 +6,7 @@
 #include "gprof-multi/load/places.h"
 
 /* Add the samples of the current section of PLACES to the profile's last
-   process: those of the threads that THREADS match, or all if it is empty.  */
-void add_samples (struct places *places, const string_list *threads,
-                  bool with_weights);
+   process, as far as its threads are wanted.  */
+void add_samples (struct places *places);
 
 #endif

@@ -11,15 +11,6 @@ is_covered (const struct profile_object *object)
   return object->file && (object->is_executable || object->instrumented);
 }
 
-static uint32_t
-add_function (struct profile *profile, uint32_t object,
-              const struct code_function *code)
-{
-  uint32_t index = profile_function (profile, object, code->start, code->name);
-  profile->functions.items[index].is_local = code->is_local;
-  return index;
-}
-
 static void
 add_functions (struct profile *profile, uint32_t object)
 {
@@ -28,7 +19,7 @@ add_functions (struct profile *profile, uint32_t object)
       = object_functions (profile->objects.items[object].file, &count);
   for (size_t i = 0; i < count; i++)
     if (code[i].name && !code[i].is_plt)
-      add_function (profile, object, &code[i]);
+      profile_code (profile, object, &code[i]);
 }
 
 /* The public functions by name, for calls through a PLT.  A name that two
@@ -56,7 +47,7 @@ callee_at (struct profile *profile, const struct map *public, uint32_t object,
       || code.start != target)
     return NO_INDEX;
   if (!code.is_plt)
-    return add_function (profile, object, &code);
+    return profile_code (profile, object, &code);
   char *name = xasprintf ("%.*s", (int)strcspn (code.name, "@"), code.name);
   uint64_t key = hash_string (name);
   free (name);
@@ -83,24 +74,19 @@ add_arcs (struct profile *profile, const struct map *public, uint32_t object)
         {
           uint32_t callee = callee_at (profile, public, object, target);
           if (callee != NO_INDEX)
-            profile_arc (profile, add_function (profile, object, &code[i]),
+            profile_arc (profile, profile_code (profile, object, &code[i]),
                          callee);
         }
     }
 }
 
 void
-profile_add_unused (struct profile *profile,
-                    const struct gprof_options *options)
+profile_add_unused (struct profile *profile, bool with_arcs)
 {
-  if (!options->unused && !options->static_calls
-      && !(options->asked
-           & (PART_SOURCE | PART_FUNCTION_ORDER | PART_FILE_ORDER)))
-    return;
   for (uint32_t i = 0; i < profile->objects.count; i++)
     if (is_covered (&profile->objects.items[i]))
       add_functions (profile, i);
-  if (!options->static_calls)
+  if (!with_arcs)
     return;
   struct map public = index_public (profile);
   for (uint32_t i = 0; i < profile->objects.count; i++)

@@ -4,11 +4,10 @@
 #ifndef GPROF_MULTI_LOAD_UNUSED_H
 #define GPROF_MULTI_LOAD_UNUSED_H
 
-#include "gprof-multi/cli/gprof_options.h"
+#include "gprof-multi/model/profile.h"
 
-/* Add to PROFILE, which is not yet named, the functions that never ran and
-   the arcs that were never taken, as far as OPTIONS need them.  */
-void profile_add_unused (struct profile *profile,
-                         const struct gprof_options *options);
+/* Add to PROFILE, which is not yet named, the functions that never ran, and
+   WITH_ARCS the calls that were never made.  */
+void profile_add_unused (struct profile *profile, bool with_arcs);
 
 #endif

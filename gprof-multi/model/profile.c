@@ -1,9 +1,5 @@
 #include "gprof-multi/model/profile.h"
 
-#include "gprof-multi/load/classic.h"
-
-#include "gprof-multi/analysis/ranks.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -12,7 +8,11 @@ profile_add_object (struct profile *profile, const char *path,
                     struct object *file)
 {
   *VECTOR_ADD (&profile->objects)
-      = (struct profile_object){ .path = xstrdup (path), .file = file };
+      = (struct profile_object){ .path = xstrdup (path),
+                                 .file = file,
+                                 .soname
+                                 = file ? object_facts (file)->soname : NULL,
+                                 .is_found = file };
   return (uint32_t)profile->objects.count - 1;
 }
 
@@ -30,6 +30,15 @@ profile_function (struct profile *profile, uint32_t object, uint64_t address,
       .symbol = symbol ? xstrdup (symbol) : xasprintf ("0x%" PRIx64, address),
       .is_nameless = !symbol,
     };
+  return index;
+}
+
+uint32_t
+profile_code (struct profile *profile, uint32_t object,
+              const struct code_function *code)
+{
+  uint32_t index = profile_function (profile, object, code->start, code->name);
+  profile->functions.items[index].is_local = code->is_local;
   return index;
 }
 
@@ -72,6 +81,25 @@ profile_node (struct profile *profile, uint32_t parent, uint32_t function)
   return index;
 }
 
+struct stack
+profile_frame (struct profile *profile, struct stack caller, uint32_t location)
+{
+  uint32_t fresh = (uint32_t)profile->frames.count;
+  uint32_t frame
+      = map_intern (&profile->frame_index, caller.frame, location, fresh);
+  if (frame == fresh)
+    {
+      uint32_t function = profile->locations.items[location].function;
+      *VECTOR_ADD (&profile->frames) = (struct stack_node){
+        .parent = caller.frame,
+        .function = function,
+        .location = location,
+        .node = profile_node (profile, caller.node, function),
+      };
+    }
+  return (struct stack){ profile->frames.items[frame].node, frame };
+}
+
 /* Most arcs have one site, which therefore needs no place in the index.  */
 static struct call_site *
 site_at (struct profile *profile, uint32_t arc, uint64_t address)
@@ -88,11 +116,12 @@ site_at (struct profile *profile, uint32_t arc, uint64_t address)
   return &profile->sites.items[site];
 }
 
-void
+struct call_site *
 profile_add_calls (struct profile *profile, uint32_t arc, uint64_t address,
                    uint64_t calls, enum counting counting)
 {
-  site_at (profile, arc, address)->calls += calls;
+  struct call_site *site = site_at (profile, arc, address);
+  site->calls += calls;
   profile->arcs.items[arc].calls += calls;
   profile->arcs.items[arc].counted = true;
 
@@ -101,21 +130,18 @@ profile_add_calls (struct profile *profile, uint32_t arc, uint64_t address,
   callee->calls += calls;
   if (callee->counting != COUNTED_AT_SYMBOL)
     callee->counting = counting;
+  return site;
 }
 
 void
-profile_add_time (struct profile *profile, uint32_t function, uint64_t address,
-                  uint64_t samples, double seconds)
+profile_add_time (struct profile *profile, uint32_t location, uint64_t samples,
+                  double seconds)
 {
-  uint32_t fresh = (uint32_t)profile->spots.count;
-  uint32_t spot = map_intern (&profile->spot_index, function, address, fresh);
-  if (spot == fresh)
-    *VECTOR_ADD (&profile->spots)
-        = (struct spot){ .function = function, .address = address };
-  profile->spots.items[spot].samples += samples;
-  profile->spots.items[spot].seconds += seconds;
+  struct location *at = &profile->locations.items[location];
+  at->samples += samples;
+  at->seconds += seconds;
 
-  struct function *owner = &profile->functions.items[function];
+  struct function *owner = &profile->functions.items[at->function];
   owner->self_seconds += seconds;
   profile->objects.items[owner->object].self_seconds += seconds;
   profile->samples += samples;
@@ -184,21 +210,18 @@ profile_free (struct profile *profile)
 {
   free_code (profile);
   free_processes (profile);
-  if (profile->classic)
-    classic_data_free (profile->classic);
-  free (profile->classic);
-  nm_table_free (&profile->symbols);
-  ranks_free (profile->ranks);
   string_list_free (&profile->quality.notes);
   free (profile->arcs.items);
   free (profile->sites.items);
-  free (profile->spots.items);
+  free (profile->locations.items);
+  free (profile->frames.items);
   free (profile->nodes.items);
   free (profile->weights.items);
   map_free (&profile->function_index);
   map_free (&profile->arc_index);
   map_free (&profile->site_index);
-  map_free (&profile->spot_index);
+  map_free (&profile->location_index);
+  map_free (&profile->frame_index);
   map_free (&profile->node_index);
   *profile = (struct profile){ 0 };
 }

@@ -6,7 +6,6 @@
 #define GPROF_MULTI_MODEL_PROFILE_H
 
 #include "gmon/format.h"
-#include "gprof-multi/object/nm_table.h"
 #include "gprof-multi/object/object.h"
 #include "gprof-multi/support/map.h"
 #include "gprof-multi/support/memory.h"
@@ -16,8 +15,12 @@ struct profile_object
 {
   char *path;
   char *label; /* As much of PATH's end as tells it apart; printable.  */
-  struct object *file; /* NULL if that build cannot be found.  */
-  uint64_t build;      /* Equal for one build, or 0 if that is not known.  */
+  /* The source of its names, for loading and naming alone; reports go by the
+     fields below.  NULL if that build cannot be found.  */
+  struct object *file;
+  const char *soname; /* The name that it is linked by, or NULL.  */
+  bool is_found;
+  uint64_t build; /* Equal for one build, or 0 if that is not known.  */
   bool is_executable;
   bool is_pseudo; /* It holds rows such as <profiler>, and is no file.  */
   bool instrumented;
@@ -43,6 +46,9 @@ struct function
  printable as escape.h has it.  */
   bool is_nameless;
   bool is_local;
+  /* Set by profile_find_sources.  A FILE is NULL if it is not known.  */
+  struct source_place declared;
+  struct source_place first_line; /* That of its first instruction.  */
   enum counting counting;
   uint64_t calls; /* Recursive ones included.  */
   double self_seconds;
@@ -65,34 +71,50 @@ struct arc
 struct call_site
 {
   uint32_t arc;
-  uint64_t address; /* Inside the call, in the caller's object.  */
+  uint64_t address;          /* Inside the call, in the caller's object.  */
+  struct source_place place; /* If the profile HAS_LINES.  */
   uint64_t calls;
 };
 
-/* The self time at one address.  */
-struct spot
+/* An address, as one function sees it.  Where code was inlined, the address
+   has a location in each function of the chain.  */
+struct location
 {
   uint32_t function;
+  uint32_t inlined_into; /* The location of the call that was inlined.  */
   uint64_t address;
-  uint64_t samples;
+  struct source_place place; /* If the profile HAS_LINES.  */
+  uint64_t samples;          /* Of the stacks that end here.  */
   double seconds;
 };
 
-/* The stacks, as a tree of functions.  A parent precedes its children.  */
+/* A frame in a tree of stacks.  A parent precedes its children.  */
 struct stack_node
 {
   uint32_t parent;
   uint32_t function;
-  uint64_t samples; /* Of the stack that ends here, in all threads.  */
-  double seconds;
+  uint32_t location;     /* These two are set in a profile's FRAMES only.  */
+  uint32_t node;         /* The same stack in its NODES.  */
+  double seconds;        /* Of the stack that ends here, in all threads.  */
   double hidden_seconds; /* Of such stacks that --object has left out.  */
 };
 
-/* One thread's share of a node.  */
+typedef VECTOR (struct stack_node) stack_tree;
+
+/* A stack, by its innermost entry in each of a profile's trees.  */
+struct stack
+{
+  uint32_t node;
+  uint32_t frame; /* NO_INDEX unless the profile HAS_LINES.  */
+};
+
+#define EMPTY_STACK ((struct stack){ NO_INDEX, NO_INDEX })
+
+/* One thread's share of a stack.  */
 struct thread_weight
 {
   uint32_t thread;
-  uint32_t node;
+  struct stack stack;
   double seconds;
   double blocked_seconds;
   double runnable_seconds;
@@ -155,8 +177,8 @@ struct profile
   /* Classic files have no stacks: totals and the times of arcs are then
      estimates, shared out by call count.  */
   bool is_classic;
-  struct classic_data *classic; /* Their records; see classic.h.  */
-  struct nm_table symbols;      /* The executable's, if -S gives them.  */
+  /* Locations and call sites have their source lines, and FRAMES is kept.  */
+  bool has_lines;
   uint64_t samples;
   double seconds;
   /* After --object, SECONDS is the self time of the functions that are left.
@@ -171,20 +193,20 @@ struct profile
   VECTOR (struct function) functions;
   VECTOR (struct arc) arcs;
   VECTOR (struct call_site) sites;
-  VECTOR (struct spot) spots;
-  VECTOR (struct stack_node) nodes;
+  VECTOR (struct location) locations;
+  stack_tree nodes;  /* The stacks, function by function.  */
+  stack_tree frames; /* The same, location by location.  */
   VECTOR (struct profile_process) processes;
   VECTOR (struct profile_thread) threads;
   VECTOR (struct thread_weight) weights; /* Kept only on request.  */
-  struct ranks *ranks; /* NULL unless there are several MPI ranks.  */
-  struct diff *diff;   /* Since --diff's profile, or NULL; main frees it.  */
 
-  /* For the functions below; empty once the profile has been narrowed.  */
+  /* For the functions that add to the profile.  */
   struct map function_index;
   struct map arc_index;
   struct map site_index;
-  struct map spot_index;
+  struct map location_index;
   struct map node_index;
+  struct map frame_index;
 };
 
 /* Building a profile, which starts out zeroed.  Whatever returns an index may
@@ -198,6 +220,10 @@ uint32_t profile_add_object (struct profile *profile, const char *path,
    and is NULL if the function has no name.  */
 uint32_t profile_function (struct profile *profile, uint32_t object,
                            uint64_t address, const char *symbol);
+
+/* The same for CODE, which OBJECT's source of names has described.  */
+uint32_t profile_code (struct profile *profile, uint32_t object,
+                       const struct code_function *code);
 
 /* Rows that stand for no code, each in a pseudo object of its own.  */
 enum pseudo_row
@@ -219,14 +245,19 @@ uint32_t profile_arc (struct profile *profile, uint32_t caller,
 uint32_t profile_node (struct profile *profile, uint32_t parent,
                        uint32_t function);
 
-/* Add CALLS to ARC, to its callee, and to its call site at ADDRESS.  */
-void profile_add_calls (struct profile *profile, uint32_t arc,
-                        uint64_t address, uint64_t calls,
-                        enum counting counting);
+/* The stack in which CALLER has called the code at LOCATION.  */
+struct stack profile_frame (struct profile *profile, struct stack caller,
+                            uint32_t location);
 
-/* Add self time to the spot, its function, its object and the profile.  */
-void profile_add_time (struct profile *profile, uint32_t function,
-                       uint64_t address, uint64_t samples, double seconds);
+/* Add CALLS to ARC, to its callee, and to its call site at ADDRESS, which is
+   returned.  */
+struct call_site *profile_add_calls (struct profile *profile, uint32_t arc,
+                                     uint64_t address, uint64_t calls,
+                                     enum counting counting);
+
+/* Add self time to LOCATION, its function, its object and the profile.  */
+void profile_add_time (struct profile *profile, uint32_t location,
+                       uint64_t samples, double seconds);
 
 /* Add WEIGHT to its thread and to that thread's process.  */
 void profile_charge_thread (struct profile *profile,
@@ -237,13 +268,6 @@ void profile_name (struct profile *profile, bool demangled);
 
 /* As GMON_CLOCK spells it.  */
 const char *clock_name (enum gmon_clock clock);
-
-/* The name that OBJECT is linked by, or NULL.  */
-static inline const char *
-soname_of (const struct profile_object *object)
-{
-  return object->file ? object_facts (object->file)->soname : NULL;
-}
 
 static inline bool
 is_outside (const struct profile *profile, uint32_t function)

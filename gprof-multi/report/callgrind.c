@@ -47,14 +47,7 @@ describe_functions (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
   for (uint32_t i = 0; i < profile->functions.count; i++)
-    {
-      struct object *file = object_of (writer, i)->file;
-      struct source_place place;
-      if (file
-          && object_declaration (file, profile->functions.items[i].address,
-                                 &place))
-        writer->entries[i].place = place;
-    }
+    writer->entries[i].place = profile->functions.items[i].declared;
   for (size_t i = 0; i < profile->arcs.count; i++)
     {
       const struct arc *arc = &profile->arcs.items[i];
@@ -78,8 +71,9 @@ time_arcs (const struct profile *profile)
     else if (arcs[i].caller != arcs[i].callee)
       seconds[i] = arcs[i].seconds;
 
-  double *entered = outermost_function_seconds (nodes, profile->nodes.count,
-                                                profile->functions.count);
+  uint32_t *functions = function_keys (&profile->nodes);
+  double *entered = outermost_seconds (&profile->nodes, functions,
+                                       profile->functions.count);
   for (size_t i = 0; i < profile->nodes.count; i++)
     {
       uint32_t arc = nodes[i].parent == NO_INDEX
@@ -90,6 +84,7 @@ time_arcs (const struct profile *profile)
         seconds[arc] += entered[i];
     }
   free (entered);
+  free (functions);
   map_free (&index);
   return seconds;
 }
@@ -144,14 +139,12 @@ enter (struct writer *writer, uint32_t function)
 /* Code inlined from another file goes to the function's first line, as
    callgrind_annotate would split the function by file.  */
 static uint32_t
-line_at (const struct writer *writer, uint32_t function, uint64_t address)
+line_at (const struct writer *writer, uint32_t function,
+         struct source_place place)
 {
-  struct source_place own = writer->entries[function].place, place;
-  if (own.file
-      && object_line_at (object_of (writer, function)->file, address, &place)
-      && strcmp (place.file, own.file) == 0)
-    return place.line;
-  return own.line;
+  struct source_place own = writer->entries[function].place;
+  return own.file && place.file && !strcmp (place.file, own.file) ? place.line
+                                                                  : own.line;
 }
 
 /* Return their sum.  */
@@ -159,12 +152,14 @@ static uint64_t
 print_self_costs (struct writer *writer)
 {
   uint64_t sum = 0;
-  for (size_t i = 0; i < writer->profile->spots.count; i++)
+  for (size_t i = 0; i < writer->profile->locations.count; i++)
     {
-      const struct spot *spot = &writer->profile->spots.items[i];
+      const struct location *spot = &writer->profile->locations.items[i];
+      if (!spot->samples && spot->seconds == 0)
+        continue;
       enter (writer, spot->function);
       fprintf (writer->out, "%" PRIu32 " %" PRIu64 "\n",
-               line_at (writer, spot->function, spot->address),
+               line_at (writer, spot->function, spot->place),
                nanoseconds (spot->seconds));
       sum += nanoseconds (spot->seconds);
     }
@@ -182,7 +177,7 @@ find_call_lines (const struct writer *writer)
     {
       const struct call_site *site = &profile->sites.items[i];
       uint32_t line = line_at (writer, profile->arcs.items[site->arc].caller,
-                               site->address);
+                               site->place);
       lines[site->arc]
           = !lines[site->arc] || lines[site->arc] == line ? line : UINT32_MAX;
     }
@@ -231,10 +226,11 @@ print_header (FILE *out, const struct profile *profile)
 }
 
 bool
-write_callgrind (FILE *out, const struct profile *profile,
-                 const struct options *options)
+write_callgrind (FILE *out, const struct subject *subject,
+                 const struct report_request *request)
 {
-  (void)options;
+  const struct profile *profile = &subject->profile;
+  (void)request;
   struct writer writer
       = { out, profile,
           xcalloc (profile->functions.count, sizeof *writer.entries),

@@ -186,9 +186,10 @@ print_objects (FILE *out, const struct profile *profile)
 }
 
 bool
-write_dot (FILE *out, const struct profile *profile,
-           const struct options *options)
+write_dot (FILE *out, const struct subject *subject,
+           const struct report_request *request)
 {
+  const struct profile *profile = &subject->profile;
   /* The older way of ranking nodes fails on some graphs with clusters.  */
   fputs ("digraph profile {\n"
          "  graph [fontname=Helvetica, newrank=true, ranksep=0.3];\n"
@@ -196,16 +197,16 @@ write_dot (FILE *out, const struct profile *profile,
          "  edge [fontname=Helvetica, fontsize=10, color=gray35];\n",
          out);
   size_t left_out = 0;
-  if (options->object_graph)
+  if (request->object_graph)
     print_objects (out, profile);
   else
-    left_out = print_call_graph (out, profile, options->dot_threshold);
+    left_out = print_call_graph (out, profile, request->dot_threshold);
   fprintf (out, "  label=\"%.3f s in all.  %s", profile->seconds,
            profile->is_classic ? "Totals are estimated from call counts."
                                : "Dashed calls were sampled, not counted.");
   if (left_out)
     fprintf (out, "\\nFunctions under %g%% left out: %zu.",
-             options->dot_threshold, left_out);
+             request->dot_threshold, left_out);
   fputs ("\";\n}\n", out);
   return true;
 }

@@ -35,10 +35,11 @@ print_stacks (FILE *out, const struct profile *profile, char *const *labels)
 }
 
 bool
-write_folded (FILE *out, const struct profile *profile,
-              const struct options *options)
+write_folded (FILE *out, const struct subject *subject,
+              const struct report_request *request)
 {
-  (void)options;
+  const struct profile *profile = &subject->profile;
+  (void)request;
   string_list labels = { 0 };
   for (size_t i = 0; i < profile->functions.count; i++)
     {

@@ -3,14 +3,37 @@
 #ifndef GPROF_MULTI_FORMATS_H
 #define GPROF_MULTI_FORMATS_H
 
-#include "gprof-multi/cli/options.h"
-#include "gprof-multi/model/profile.h"
+#include "gprof-multi/analysis/diff.h"
+#include "gprof-multi/analysis/ranks.h"
+#include "gprof-multi/gprof/options.h"
+#include "gprof-multi/model/naming.h"
 
-/* Write PROFILE, which is loaded, named and narrowed, to OUT.  Return false
-   after a message if it cannot be shown in this way.  The caller looks for
-   write errors.  */
-typedef bool report_writer (FILE *out, const struct profile *profile,
-                            const struct options *options);
+#include <stdio.h>
+
+/* What a report is about.  */
+struct subject
+{
+  struct profile profile;       /* Loaded, named, measured and narrowed.  */
+  struct classic_data *classic; /* The records of classic files, or NULL.  */
+  struct ranks *ranks;          /* NULL unless there are several MPI ranks.  */
+  struct diff *diff;            /* Since --diff's profile, or NULL.  */
+};
+
+/* What a report is asked to show.  */
+struct report_request
+{
+  const struct gprof_options *gprof;
+  bool has_sections; /* The text has gprof's sections.  */
+  bool show_threads;
+  bool object_graph;
+  bool names_objects;   /* --object was given.  */
+  double dot_threshold; /* In percent.  */
+};
+
+/* Write SUBJECT to OUT.  Return false after a message if it cannot be shown in
+   this way.  The caller looks for write errors.  */
+typedef bool report_writer (FILE *out, const struct subject *subject,
+                            const struct report_request *request);
 
 struct format
 {
@@ -18,6 +41,8 @@ struct format
   const char *help;
   report_writer *write;
   bool wants_weights; /* It needs the profile's WEIGHTS.  */
+  bool wants_lines;   /* It needs a profile that HAS_LINES.  */
+  enum sources sources;
   bool shows_diff;
 };
 

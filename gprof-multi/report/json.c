@@ -87,7 +87,7 @@ put_object (struct json *json, const struct object_row *row)
   json_string (json, "path", object->path);
   json_string (json, "label", object->label);
   json_bool (json, "executable", object->is_executable);
-  json_bool (json, "found", object->file);
+  json_bool (json, "found", object->is_found);
   json_bool (json, "instrumented", object->instrumented);
   json_count_if (json, "calls", row->counted, row->calls);
   json_number (json, "self_seconds", object->self_seconds);
@@ -106,10 +106,6 @@ put_function (struct json *json, const struct profile *profile, uint32_t id)
   const struct function *function = &profile->functions.items[id];
   const struct profile_object *object
       = &profile->objects.items[function->object];
-  struct source_place place;
-  bool has_place
-      = object->file
-        && object_declaration (object->file, function->address, &place);
   char address[sizeof "0x" + 16];
   snprintf (address, sizeof address, "0x%" PRIx64, function->address);
 
@@ -120,8 +116,9 @@ put_function (struct json *json, const struct profile *profile, uint32_t id)
   json_count_if (json, "calls", function->counting, function->calls);
   json_number (json, "self_seconds", function->self_seconds);
   json_number (json, "total_seconds", function->total_seconds);
-  json_string (json, "file", has_place ? place.file : NULL);
-  json_count_if (json, "line", has_place, has_place ? place.line : 0);
+  json_string (json, "file", function->declared.file);
+  json_count_if (json, "line", function->declared.file,
+                 function->declared.line);
   json_string (json, "label", function->label);
   json_string (json, "address", object->is_pseudo ? NULL : address);
   json_string (json, "counted", countings[function->counting]);
@@ -181,10 +178,11 @@ put_code (struct json *json, const struct profile *profile,
 }
 
 bool
-write_json (FILE *out, const struct profile *profile,
-            const struct options *options)
+write_json (FILE *out, const struct subject *subject,
+            const struct report_request *request)
 {
-  (void)options;
+  const struct profile *profile = &subject->profile;
+  (void)request;
   struct json json = { .out = out };
   struct summary summary = summarize (profile);
   json_open (&json, NULL, '{');
@@ -195,10 +193,10 @@ write_json (FILE *out, const struct profile *profile,
   json_put_run (&json, profile, &summary);
   put_code (&json, profile, &summary);
   put_object_graph (&json, "object_arcs", profile);
-  if (profile->ranks)
-    put_ranks (&json, "ranks", profile);
-  if (profile->diff)
-    put_diff (&json, "diff", profile->diff);
+  if (subject->ranks)
+    put_ranks (&json, "ranks", profile, subject->ranks);
+  if (subject->diff)
+    put_diff (&json, "diff", subject->diff);
   json_close (&json, '}');
   summary_free (&summary);
   return true;

@@ -138,9 +138,8 @@ emit_function (struct writer *writer, const struct function *function,
   if (strcmp (function->label, function->symbol) != 0)
     protobuf_number (&message, FUNCTION_SYMBOL,
                      string_index (writer, function->symbol));
-  struct object *file = writer->profile->objects.items[function->object].file;
-  struct source_place place;
-  if (file && object_declaration (file, function->address, &place))
+  struct source_place place = function->declared;
+  if (place.file)
     {
       protobuf_number (&message, FUNCTION_FILE,
                        string_index (writer, place.file));
@@ -218,7 +217,8 @@ emit_samples (struct writer *writer)
   for (size_t i = 0; i < profile->weights.count && !ferror (writer->out); i++)
     {
       const struct thread_weight *weight = &profile->weights.items[i];
-      for (uint32_t at = weight->node; at != NO_INDEX; at = nodes[at].parent)
+      for (uint32_t at = weight->stack.node; at != NO_INDEX;
+           at = nodes[at].parent)
         protobuf_varint (&stack, nodes[at].function + 1);
       emit_sample (writer, &stack, weight->seconds,
                    &profile->threads.items[weight->thread]);
@@ -234,10 +234,11 @@ emit_samples (struct writer *writer)
 }
 
 bool
-write_pprof (FILE *out, const struct profile *profile,
-             const struct options *options)
+write_pprof (FILE *out, const struct subject *subject,
+             const struct report_request *request)
 {
-  (void)options;
+  const struct profile *profile = &subject->profile;
+  (void)request;
   if (isatty (fileno (out)))
     return fail ("--format=pprof is binary; name a file for it with -o");
   struct writer writer = { .out = out, .profile = profile };

@@ -65,20 +65,20 @@ print_function (FILE *out, const struct function *function,
 }
 
 void
-print_ranks (FILE *out, const struct profile *profile)
+print_ranks (FILE *out, const struct profile *profile,
+             const struct ranks *ranks)
 {
-  print_list (out, profile->ranks);
+  print_list (out, ranks);
   fputs ("Functions over ranks:\n\n"
          "----- self seconds ---- -------- total seconds ------- "
          "------------ calls ------------\n"
          "    min    mean     max     min    mean     max   rank "
          "      min        mean       max  name\n",
          out);
-  uint32_t *order = functions_by_spread (profile);
+  uint32_t *order = functions_by_spread (profile, ranks);
   for (size_t i = 0; i < profile->functions.count; i++)
     {
-      const struct function_spread *spread
-          = &profile->ranks->functions.items[order[i]];
+      const struct function_spread *spread = &ranks->functions.items[order[i]];
       if (spread->total_seconds.max > 0 || spread->calls.max > 0)
         print_function (out, &profile->functions.items[order[i]], spread);
     }
@@ -98,9 +98,10 @@ put_spread (struct json *json, const char *key, const struct spread *spread)
 }
 
 static void
-put_function (struct json *json, const struct profile *profile, uint32_t id)
+put_function (struct json *json, const struct profile *profile,
+              const struct ranks *ranks, uint32_t id)
 {
-  const struct function_spread *spread = &profile->ranks->functions.items[id];
+  const struct function_spread *spread = &ranks->functions.items[id];
   json_open (json, NULL, '{');
   json_count (json, "id", id);
   put_spread (json, "self_seconds", &spread->self_seconds);
@@ -124,9 +125,9 @@ put_rank (struct json *json, const struct rank *rank)
 }
 
 void
-put_ranks (struct json *json, const char *key, const struct profile *profile)
+put_ranks (struct json *json, const char *key, const struct profile *profile,
+           const struct ranks *ranks)
 {
-  const struct ranks *ranks = profile->ranks;
   json_open (json, key, '{');
   if (ranks->slowest == NO_INDEX)
     json_null (json, "slowest");
@@ -139,7 +140,7 @@ put_ranks (struct json *json, const char *key, const struct profile *profile)
   json_open (json, "functions", '[');
   for (uint32_t i = 0; i < profile->functions.count; i++)
     if (!is_outside (profile, i))
-      put_function (json, profile, i);
+      put_function (json, profile, ranks, i);
   json_close (json, ']');
   json_close (json, '}');
 }

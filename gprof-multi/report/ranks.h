@@ -6,9 +6,10 @@
 #include "gprof-multi/analysis/ranks.h"
 #include "gprof-multi/support/json.h"
 
-/* PROFILE must have ranks.  The text ends with an empty line.  */
-void print_ranks (FILE *out, const struct profile *profile);
+/* RANKS are PROFILE's.  The text ends with an empty line.  */
+void print_ranks (FILE *out, const struct profile *profile,
+                  const struct ranks *ranks);
 void put_ranks (struct json *json, const char *key,
-                const struct profile *profile);
+                const struct profile *profile, const struct ranks *ranks);
 
 #endif

@@ -1,7 +1,6 @@
-/* The text report: which sections it has, and their order.  */
+/* The text report: which parts it has, and their order.  */
 
-#include "gprof-multi/gprof/print/sections.h"
-#include "gprof-multi/load/classic.h"
+#include "gprof-multi/gprof/print/report.h"
 #include "gprof-multi/report/diff.h"
 #include "gprof-multi/report/formats.h"
 #include "gprof-multi/report/head.h"
@@ -9,132 +8,25 @@
 #include "gprof-multi/report/ranks.h"
 #include "gprof-multi/report/threads.h"
 
-#include <inttypes.h>
-
-#define RULE "-----------------------------------------------\n"
-
-static const struct layout usual_layout = {
-  .graph_heading = "index % time    self  children    called     name\n",
-  .rule = RULE,
-  .children_width = 7,
-  .percent_width = 6,
-  .percent_decimals = 2,
-  .has_titles = true,
-};
-
-static const struct layout bsd_layout = {
-  .graph_heading
-  = "                                  called/total       parents \n"
-    "index  %time    self descendants  called+self    name    \tindex\n"
-    "                                  called/total       children\n\n",
-  .rule = "\n" RULE "\n",
-  .children_width = 11,
-  .percent_width = 5,
-  .percent_decimals = 1,
-  .fixed_prefix = 'm',
-  .has_fixed_cells = true,
-};
-
-static const struct section
-{
-  section_printer *print;
-  const struct layout *only_in;
-  unsigned part;
-  bool follows_directly; /* With no form feed before it.  */
-} sections[] = {
-  { print_file_info, NULL, PART_FILE_INFO, false },
-  { print_flat, &usual_layout, PART_FLAT, false },
-  { print_graph, NULL, PART_GRAPH, false },
-  { print_flat, &bsd_layout, PART_FLAT, false },
-  { print_index, NULL, PART_GRAPH, false },
-  { print_counts, NULL, PART_COUNTS, false },
-  { print_source, NULL, PART_SOURCE, false },
-  { print_function_order, NULL, PART_FUNCTION_ORDER, true },
-  { print_file_order, NULL, PART_FILE_ORDER, true },
-};
-
-static unsigned
-default_parts (const struct graph *graph)
-{
-  unsigned parts = (graph->has_samples ? PART_FLAT : 0)
-                   | (graph->has_arcs ? PART_GRAPH : 0);
-  return (parts ? parts : PART_COUNTS) & ~graph->options->refused;
-}
-
-/* Only a classic profile can lack the data for a section.  */
-static bool
-check_data (const struct graph *graph, unsigned parts)
-{
-  if (!graph->profile->classic)
-    return true;
-  const char *name = graph->profile->classic->files.items->name;
-  const char *advice = "compile the program with -pg, as well as link it so";
-  if ((parts & PART_FLAT) && !graph->has_samples)
-    return fail ("%s: has no histogram, so no flat profile; try -q or -C",
-                 name);
-  if ((parts & PART_GRAPH) && !graph->has_arcs)
-    return fail ("%s: is missing call-graph data; %s", name, advice);
-  if (!graph->has_arcs && !graph->options->asked && !graph->options->compat)
-    warning ("%s: has no counted calls; %s", name, advice);
-  return true;
-}
-
-static bool
-print_sections (FILE *out, const struct graph *graph)
-{
-  const struct gprof_options *options = graph->options;
-  unsigned parts = options->asked ? options->asked : default_parts (graph);
-  if (!check_data (graph, parts))
-    return false;
-  /* Samples come faster than gprof's, and short runs are worth reading.  */
-  bool is_fine = graph->is_measured && graph->profile->run_seconds < 100;
-  struct printer to = { out, graph, options,
-                        options->traditional ? &bsd_layout : &usual_layout,
-                        is_fine ? 3 : 2 };
-  bool is_first = true;
-  for (const struct section *it = sections;
-       it < sections + COUNT_OF (sections); it++)
-    {
-      if (!(parts & it->part) || (it->only_in && it->only_in != to.layout))
-        continue;
-      if (!is_first && !it->follows_directly)
-        fputs ("\f\n", out);
-      is_first = false;
-      if (!it->print (&to))
-        return false;
-    }
-  return true;
-}
-
 bool
-write_text (FILE *out, const struct profile *profile,
-            const struct options *options)
+write_text (FILE *out, const struct subject *subject,
+            const struct report_request *request)
 {
-  const struct gprof_options *gprof = &options->gprof;
-  if (profile->diff)
-    print_diff (out, profile->diff);
-  if (options->object_graph)
+  const struct profile *profile = &subject->profile;
+  if (subject->diff)
+    print_diff (out, subject->diff);
+  if (request->object_graph)
     print_object_graph (out, profile);
-  if (options->object_graph && options->show_threads)
+  if (request->object_graph && request->show_threads)
     putc ('\n', out);
-  bool has_sections = wants_gprof_sections (options);
-  bool is_whole = has_sections && !gprof->asked;
+  bool is_whole = request->has_sections && !request->gprof->asked;
   if (is_whole && !profile->is_classic)
     print_head (out, profile);
-  if (is_whole && profile->ranks)
-    print_ranks (out, profile);
-  if (options->show_threads)
+  if (is_whole && subject->ranks)
+    print_ranks (out, profile, subject->ranks);
+  if (request->show_threads)
     print_threads (out, profile);
-  if (!has_sections || (is_whole && options->show_threads))
-    return true;
-
-  struct graph graph;
-  bool ok = graph_build (&graph, profile, options);
-  if (ok && gprof->debug)
-    warning ("the graph has %" PRIu32 " rows, %zu arcs and %zu cycles",
-             graph.first_cycle, graph.edges.count,
-             graph.rows.count - graph.first_cycle);
-  ok = ok && print_sections (out, &graph);
-  graph_free (&graph);
-  return ok;
+  return !request->has_sections || (is_whole && request->show_threads)
+         || print_gprof_report (out, profile, subject->classic,
+                                request->gprof);
 }

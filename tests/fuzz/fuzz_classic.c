@@ -3,8 +3,9 @@
    profile, a line with a symspec, a symbol table, a zero byte, and the ELF
    file.  */
 
+#include "gprof-multi/cli/command_line.h"
+#include "gprof-multi/cli/prepare.h"
 #include "gprof-multi/load/classic.h"
-#include "gprof-multi/report/formats.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -91,17 +92,17 @@ static void
 try_report (const struct inputs *inputs, char **words, int count)
 {
   struct options options;
-  struct profile profile = { 0 };
+  struct subject subject = { 0 };
   if (options_parse (&options, count, words)
-      && profile_load (&profile, inputs, &options)
-      && !is_slow (&profile, &options))
+      && subject_load (&subject, inputs, &options)
+      && !is_slow (&subject.profile, &options))
     {
       FILE *out = fopen ("/dev/null", "w");
-      options.format->write (out, &profile, &options);
+      options.format->write (out, &subject, &options.report);
       fclose (out);
-      check_sum (profile.classic, options.gprof.compat);
+      check_sum (subject.classic, options.gprof.compat);
     }
-  profile_free (&profile);
+  subject_free (&subject);
   options_free (&options);
 }
 

@@ -1,9 +1,9 @@
 /* Extended profiles: reading, merging, narrowing, every format, and -s.  The
    input is a file.  */
 
+#include "gprof-multi/cli/command_line.h"
 #include "gprof-multi/cli/prepare.h"
 #include "gprof-multi/load/sum.h"
-#include "gprof-multi/report/formats.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -43,18 +43,18 @@ check_figures (const struct profile *profile)
 
 static void
 check_sum (const struct profile *profile, const struct inputs *inputs,
-           const struct options *options)
+           struct options *options)
 {
   char *name = xasprintf ("gmon.sum.%d", getpid ());
   struct inputs summed = { 0 };
-  struct profile again = { 0 };
+  struct subject again = { 0 };
   bool ok = sum_extended (inputs, name) && inputs_sort (&summed, &name, 1)
-            && profile_load (&again, &summed, options);
-  assert (ok && again.seconds == profile->seconds);
-  assert (again.functions.count == profile->functions.count);
-  assert (again.arcs.count == profile->arcs.count);
+            && subject_load (&again, &summed, options);
+  assert (ok && again.profile.seconds == profile->seconds);
+  assert (again.profile.functions.count == profile->functions.count);
+  assert (again.profile.arcs.count == profile->arcs.count);
   unlink (name);
-  profile_free (&again);
+  subject_free (&again);
   inputs_free (&summed);
   free (name);
 }
@@ -64,20 +64,22 @@ try_report (const struct inputs *inputs, const struct format *format,
             char *option)
 {
   struct options options;
-  struct profile profile = { 0 };
-  options_parse (&options, 2, (char *[]){ "", option, NULL });
-  options.format = format;
-  if (profile_load (&profile, inputs, &options))
+  char *name = xstrdup (format->name);
+  struct subject subject = { 0 };
+  options_parse (&options, 4,
+                 (char *[]){ "", option, "--format", name, NULL });
+  if (subject_load (&subject, inputs, &options))
     {
       FILE *out = fopen ("/dev/null", "w");
-      check_figures (&profile);
-      format->write (out, &profile, &options);
+      check_figures (&subject.profile);
+      format->write (out, &subject, &options.report);
       fclose (out);
       if (format == formats)
-        check_sum (&profile, inputs, &options);
+        check_sum (&subject.profile, inputs, &options);
     }
-  profile_free (&profile);
+  subject_free (&subject);
   options_free (&options);
+  free (name);
 }
 
 int

@@ -3,7 +3,6 @@
 #include "gprof-multi/analysis/summary.h"
 #include "gprof-multi/gprof/link_order.h"
 #include "gprof-multi/gprof/print/sections.h"
-#include "gprof-multi/load/classic.h"
 #include "gprof-multi/support/escape.h"
 
 #include <inttypes.h>
@@ -43,8 +42,8 @@ bool
 print_file_info (const struct printer *to)
 {
   const struct profile *profile = to->graph->profile;
-  if (profile->classic)
-    describe_classic (to->out, profile->classic);
+  if (to->graph->classic)
+    describe_classic (to->out, to->graph->classic);
   for (size_t i = 0; i < profile->processes.count; i++)
     {
       const struct profile_process *process = &profile->processes.items[i];

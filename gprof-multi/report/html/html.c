@@ -41,7 +41,7 @@ put_objects (struct json *json, const struct profile *profile)
       json_string (json, "label", object->label);
       put_printable (json, "path", object->path);
       json_bool (json, "isPseudo", object->is_pseudo);
-      json_bool (json, "isFound", object->file);
+      json_bool (json, "isFound", object->is_found);
       json_bool (json, "isInstrumented", object->instrumented);
       json_bool (json, "hasLibcalls", object->libcalls);
       json_number (json, "self", object->self_seconds);
@@ -57,11 +57,10 @@ place_of (const struct profile *profile, const struct function *function)
 {
   const struct profile_object *object
       = &profile->objects.items[function->object];
-  struct source_place place;
+  struct source_place place = function->declared;
   if (object->is_pseudo)
     return xstrdup ("");
-  if (object->file
-      && object_declaration (object->file, function->address, &place))
+  if (place.file)
     return xasprintf ("%s:%" PRIu32, place.file, place.line);
   return xasprintf ("0x%" PRIx64, function->address);
 }
@@ -135,7 +134,7 @@ put_stacks (struct json *json, const struct profile *profile)
   for (size_t i = 0; offers_threads && i < profile->weights.count; i++)
     {
       const struct thread_weight *weight = &profile->weights.items[i];
-      put_triple (json, weight->thread, weight->node, weight->seconds);
+      put_triple (json, weight->thread, weight->stack.node, weight->seconds);
     }
   json_close (json, ']');
 }
@@ -227,10 +226,11 @@ put_about (struct json *json, const struct profile *profile)
 }
 
 bool
-write_html (FILE *out, const struct profile *profile,
-            const struct options *options)
+write_html (FILE *out, const struct subject *subject,
+            const struct report_request *request)
 {
-  (void)options;
+  const struct profile *profile = &subject->profile;
+  (void)request;
   struct json json = { .out = out };
   fputs (html_before_data, out);
   json_open (&json, NULL, '{');
@@ -239,10 +239,10 @@ write_html (FILE *out, const struct profile *profile,
   put_functions (&json, profile);
   put_arcs (&json, profile);
   put_stacks (&json, profile);
-  if (profile->ranks)
-    put_ranks (&json, "ranks", profile);
-  if (profile->diff)
-    put_changes (&json, profile->diff);
+  if (subject->ranks)
+    put_ranks (&json, "ranks", profile, subject->ranks);
+  if (subject->diff)
+    put_changes (&json, subject->diff);
   json_close (&json, '}');
   fputs (html_after_data, out);
   return true;

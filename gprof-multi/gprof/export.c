@@ -1,8 +1,7 @@
-/* One object's part of a profile as a classic file, for stock gprof.  */
+#include "gprof-multi/gprof/export.h"
 
 #include "gprof-multi/gprof/symbols.h"
 #include "gprof-multi/load/classic.h"
-#include "gprof-multi/report/formats.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -53,7 +52,7 @@ choose_object (struct export *it, bool is_named)
 
 /* gprof gives a bin to the function that has its second byte.  */
 static uint64_t
-binned_address (const struct export *it, const struct spot *spot)
+binned_address (const struct export *it, const struct location *spot)
 {
   uint64_t start = it->profile->functions.items[spot->function].address;
   struct code_function code;
@@ -77,12 +76,13 @@ add_histogram (struct export *it)
   uint64_t *bins = xcalloc (range.bin_count, sizeof *bins);
   *VECTOR_ADD (&it->data.histograms) = (struct histogram){ range, bins };
 
-  /* What rounding takes from one spot goes to the function's next.  */
+  /* What rounding takes from one address goes to the function's next.  */
   double *owed = xcalloc (profile->functions.count, sizeof *owed);
-  for (size_t i = 0; i < profile->spots.count; i++)
+  for (size_t i = 0; i < profile->locations.count; i++)
     {
-      const struct spot *spot = &profile->spots.items[i];
-      if (profile->functions.items[spot->function].object != it->object)
+      const struct location *spot = &profile->locations.items[i];
+      if (profile->functions.items[spot->function].object != it->object
+          || spot->seconds == 0)
         continue;
       uint64_t bin = (binned_address (it, spot) - range.low) / BIN_SIZE;
       double due = owed[spot->function] + spot->seconds * range.rate;
@@ -142,13 +142,12 @@ add_arcs (struct export *it)
 }
 
 bool
-write_gmon (FILE *out, const struct profile *profile,
-            const struct options *options)
+export_classic (FILE *out, const struct profile *profile, bool is_named)
 {
   struct export it = { .profile = profile };
   if (isatty (fileno (out)))
     return fail ("--format=gmon is not text; name a file with -o");
-  if (!choose_object (&it, options->objects.count))
+  if (!choose_object (&it, is_named))
     return false;
   add_histogram (&it);
   add_arcs (&it);

@@ -1,0 +1,246 @@
+#include "gprof-multi/cli/command_line.h"
+
+#include "gprof-multi/cli/arguments.h"
+#include "gprof-multi/cli/gprof_options.h"
+#include "gprof-multi/support/lines.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool
+add_object (struct options *options, const struct option_row *row,
+            char *argument)
+{
+  options->report.names_objects = true;
+  return option_add_string (options, row, trim (argument));
+}
+
+static bool
+set_format (struct options *options, const struct option_row *row,
+            char *argument)
+{
+  (void)row;
+  options->format = format_named (trim (argument));
+  return options->format != NULL;
+}
+
+static bool
+set_percent (struct options *options, const struct option_row *row,
+             char *argument)
+{
+  char *end;
+  double value = strtod (argument, &end);
+  if (end == argument || end[strspn (end, "% \t\r")] || !isfinite (value)
+      || value < 0)
+    return fail ("--%s: '%s' is no percentage; give one such as 2.5",
+                 row->name, argument);
+  memcpy ((char *)options + row->data, &value, sizeof value);
+  return true;
+}
+
+static const struct option_row general_rows[] = {
+  { 0, "format", "NAME", "write this format (see below)", set_format, 0 },
+  { 'o', "output", "FILE", "write to FILE, not to standard output",
+    option_set_string, OPTION_FIELD (output) },
+  { 0, "object", "GLOB", "only objects of this name or path", add_object,
+    OPTION_FIELD (objects) },
+  { 0, "thread", "GLOB", "only the time of threads of this name or ID",
+    option_add_string, OPTION_FIELD (threads) },
+  { 0, "process", "GLOB", "only processes of this program name or ID",
+    option_add_string, OPTION_FIELD (processes) },
+  { 0, "threads", NULL, "show the time of each thread", option_set_flag,
+    OPTION_FIELD (report.show_threads) },
+  { 0, "object-graph", NULL, "show which object calls which (text, dot)",
+    option_set_flag, OPTION_FIELD (report.object_graph) },
+  { 0, "dot-threshold", "PERCENT", "draw no function with less time (0.5)",
+    set_percent, OPTION_FIELD (report.dot_threshold) },
+  { 0, "diff", "OLD", "show what changed since the profile OLD",
+    option_add_string, OPTION_FIELD (old_files) },
+  { 0, "fail-on-calls", "PERCENT", "with --diff, fail if calls grew by more",
+    set_percent, OPTION_FIELD (max_calls_growth) },
+  { 0, "fail-on-time", "PERCENT", "with --diff, fail if time grew by more",
+    set_percent, OPTION_FIELD (max_time_growth) },
+  { 0, "object-path", "DIR[:DIR]", "look here too for objects and debug files",
+    option_add_folders, OPTION_FIELD (object_path) },
+  { 0, "no-demangle", NULL, "leave C++ names mangled", option_set_flag,
+    OPTION_FIELD (gprof.no_demangle) },
+  { 's', "sum", NULL, "merge the profiles into gmon.sum", option_set_flag,
+    OPTION_FIELD (sum) },
+  { 'h', "help", NULL, "print this help", option_set_flag,
+    OPTION_FIELD (help) },
+  { 'v', "version", NULL, "print the version", option_set_flag,
+    OPTION_FIELD (version) },
+  { 0 }
+};
+
+static const struct option_table tables[] = {
+  { "Options", general_rows },
+  { "Sections of the text report (SPEC is [FILE:][NAME|LINE][@OBJECT])",
+    gprof_section_rows },
+  { "What the text report covers", gprof_filter_rows },
+  { "How the text report looks", gprof_layout_rows },
+};
+
+/* The tables, in the forms that getopt_long wants.  */
+struct grammar
+{
+  VECTOR (struct option_row) rows;
+  VECTOR (struct option) names;
+  VECTOR (char) letters;
+};
+
+enum
+{
+  OPERAND = 1,
+  FIRST_NAME = 256, /* getopt_long's value for the name in the first row.  */
+  HELP_COLUMN = 32
+};
+
+static int
+argument_kind (const struct option_row *row)
+{
+  if (!row->argument)
+    return no_argument;
+  return row->argument[0] == '[' ? optional_argument : required_argument;
+}
+
+static void
+grammar_add (struct grammar *grammar, const struct option_row *row)
+{
+  int kind = argument_kind (row);
+  int value = FIRST_NAME + (int)grammar->rows.count;
+  *VECTOR_ADD (&grammar->rows) = *row;
+  if (row->name)
+    *VECTOR_ADD (&grammar->names)
+        = (struct option){ row->name, kind, NULL, value };
+  if (!row->letter)
+    return;
+  *VECTOR_ADD (&grammar->letters) = row->letter;
+  if (kind != no_argument)
+    *VECTOR_ADD (&grammar->letters) = ':';
+  if (kind == optional_argument)
+    *VECTOR_ADD (&grammar->letters) = ':';
+}
+
+static struct grammar
+grammar_new (void)
+{
+  struct grammar grammar = { 0 };
+  *VECTOR_ADD (&grammar.letters) = '-'; /* Operands come in their order.  */
+  for (size_t i = 0; i < COUNT_OF (tables); i++)
+    for (const struct option_row *row = tables[i].rows; row->apply; row++)
+      grammar_add (&grammar, row);
+  *VECTOR_ADD (&grammar.letters) = '\0';
+  *VECTOR_ADD (&grammar.names) = (struct option){ 0 };
+  return grammar;
+}
+
+static bool
+apply (struct options *options, const struct grammar *grammar, int value)
+{
+  if (value == OPERAND)
+    {
+      *VECTOR_ADD (&options->operands) = optarg;
+      return true;
+    }
+  for (size_t i = 0; i < grammar->rows.count; i++)
+    {
+      const struct option_row *row = &grammar->rows.items[i];
+      if (value == row->letter || value == FIRST_NAME + (int)i)
+        return row->apply (options, row, optarg);
+    }
+  return false; /* getopt_long has said why.  */
+}
+
+static bool
+check_combination (const struct options *options)
+{
+  const struct format *format = options->format;
+  if (!options->old_files.count && options->max_calls_growth >= 0)
+    return fail ("--fail-on-calls needs --diff=OLD");
+  if (!options->old_files.count && options->max_time_growth >= 0)
+    return fail ("--fail-on-time needs --diff=OLD");
+  if (options->old_files.count && !format->shows_diff)
+    return fail ("--format=%s cannot show --diff; use text, json or html",
+                 format->name);
+  return true;
+}
+
+bool
+options_parse (struct options *options, int argc, char **argv)
+{
+  *options = (struct options){ .format = format_named ("text"),
+                               .gprof = GPROF_DEFAULTS,
+                               .report.dot_threshold = 0.5,
+                               .max_calls_growth = -1,
+                               .max_time_growth = -1 };
+  *VECTOR_ADD (&options->words) = xstrdup ("gprof-multi");
+  for (int i = 1; i < argc; i++)
+    if (!arguments_add (&options->words, argv[i]))
+      return false;
+
+  struct grammar grammar = grammar_new ();
+  int count = (int)options->words.count, value;
+  bool ok = true;
+  optind = 0;
+  while (ok
+         && (value
+             = getopt_long (count, options->words.items, grammar.letters.items,
+                            grammar.names.items, NULL))
+                != -1)
+    ok = apply (options, &grammar, value);
+  for (int i = optind; i < count; i++)
+    *VECTOR_ADD (&options->operands) = options->words.items[i];
+  free (grammar.rows.items);
+  free (grammar.names.items);
+  free (grammar.letters.items);
+  return ok && gprof_options_finish (options) && check_combination (options);
+}
+
+static void
+print_row (FILE *out, const struct option_row *row)
+{
+  int width = row->letter ? fprintf (out, "  -%c%s", row->letter,
+                                     row->name ? ", " : "")
+                          : fprintf (out, "      ");
+  if (row->name)
+    width += fprintf (out, "--%s", row->name);
+  if (argument_kind (row) == required_argument)
+    width += fprintf (out, "%c%s", row->name ? '=' : ' ', row->argument);
+  else if (row->argument)
+    width += fprintf (out, "[%s%s", row->name ? "=" : "", row->argument + 1);
+  if (width > HELP_COLUMN - 2)
+    {
+      fputc ('\n', out);
+      width = 0;
+    }
+  fprintf (out, "%*s%s\n", HELP_COLUMN - width, "", row->help);
+}
+
+void
+options_print_help (FILE *out)
+{
+  fputs ("Usage: gprof-multi [OPTION]... [EXECUTABLE] [PROFILE]...\n"
+         "  or:  gprof-multi run [OPTION]... -- COMMAND [ARGUMENT]...\n"
+         "Report where a program and its shared libraries spent their time,\n"
+         "or run COMMAND and record that (see 'gprof-multi run --help').\n"
+         "\n"
+         "EXECUTABLE is a.out and PROFILE is gmon.out unless given.  Only\n"
+         "classic profiles need EXECUTABLE.  Several profiles are merged.\n"
+         "@FILE stands for the arguments in FILE.\n",
+         out);
+  for (size_t i = 0; i < COUNT_OF (tables); i++)
+    {
+      fprintf (out, "\n%s:\n", tables[i].title);
+      for (const struct option_row *row = tables[i].rows; row->apply; row++)
+        print_row (out, row);
+    }
+  fputs ("\nFormats:\n", out);
+  for (const struct format *format = formats; format->name; format++)
+    fprintf (out, "  %-12s%s\n", format->name, format->help);
+  fputs ("\nExit status: 0 with a report, 1 for unusable input, 2 for wrong "
+         "usage,\n3 if calls or time grew past a limit.\n",
+         out);
+}
