@@ -10,7 +10,7 @@ checked (void *memory)
 {
   if (!memory)
     {
-      fail ("out of memory");
+      fputs ("gprof-multi: out of memory\n", stderr);
       exit (EXIT_BAD_INPUT);
     }
   return memory;
