@@ -74,8 +74,6 @@ read_prefixes (struct decoder *decoder, struct x86_instruction *out)
         out->is_short = true;
       else if (byte == 0x67)
         decoder->address_size = decoder->is_64_bit ? 4 : 2;
-      else if (byte == 0x64 || byte == 0x65)
-        out->segment = byte;
       else if (byte == 0xf2 || byte == 0xf3)
         out->repeat = byte;
     }

@@ -36,12 +36,11 @@ struct x86_instruction
   uint8_t map;  /* 0 for opcodes of one byte; then 0f, 0f 38 and 0f 3a.  */
   uint8_t opcode;
   uint8_t rex;
-  uint8_t repeat;  /* The prefix f2 or f3, or 0.  */
-  uint8_t segment; /* The prefix 64 for %fs or 65 for %gs, or 0.  */
-  bool is_short;   /* Has the prefix 66.  */
-  bool is_vector;  /* Has a VEX, EVEX or XOP prefix.  */
-  uint8_t third;   /* The register that such a prefix names.  */
-  uint8_t reg;     /* The two operands of the ModRM byte.  */
+  uint8_t repeat; /* The prefix f2 or f3, or 0.  */
+  bool is_short;  /* Has the prefix 66.  */
+  bool is_vector; /* Has a VEX, EVEX or XOP prefix.  */
+  uint8_t third;  /* The register that such a prefix names.  */
+  uint8_t reg;    /* The two operands of the ModRM byte.  */
   uint8_t rm;
   bool rm_is_register;
   bool has_base;           /* The operand's address includes RM.  */

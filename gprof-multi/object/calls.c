@@ -1,15 +1,15 @@
 #include "gprof-multi/object/calls.h"
 
 #include "gmon/cursor.h"
-#include "gprof-multi/object/x86_length.h"
+#include "unwind/aarch64.h"
+#include "unwind/x86.h"
 
 #include <elf.h>
 
 enum
 {
-  X86_CALL = 0xe8,
+  X86_CALL_OPCODE = 0xe8,
   X86_CALL_SIZE = 5,
-  X86_GROUP_5 = 0xff, /* With 2 in the middle of the next byte: a call.  */
   X86_LONGEST_CALL = 7,
   AARCH64_SIZE = 4
 };
@@ -48,10 +48,10 @@ direct_call_here (const struct call_scan *scan, uint64_t *target)
   if (scan->facts->machine == EM_AARCH64)
     {
       uint32_t word = cursor_u32 (&in);
-      *target = scan->address + (uint64_t)((int32_t)(word << 6) / 16);
-      return (word & 0x7c000000) == 0x14000000;
+      *target = aarch64_target (word, scan->address);
+      return aarch64_is_direct (word);
     }
-  if (cursor_u8 (&in) != X86_CALL)
+  if (cursor_u8 (&in) != X86_CALL_OPCODE)
     return false;
   uint32_t offset = cursor_u32 (&in);
   *target = scan->address + X86_CALL_SIZE
@@ -59,24 +59,31 @@ direct_call_here (const struct call_scan *scan, uint64_t *target)
   return !in.failed;
 }
 
+static bool
+decode_here (const struct call_scan *scan, struct x86_instruction *out)
+{
+  return x86_decode (scan->bytes, scan->size,
+                     scan->facts->machine == EM_X86_64, out);
+}
+
 bool
 call_scan_next (struct call_scan *scan, uint64_t *target)
 {
-  while (scan->size && scan->address < scan->end)
-    {
-      size_t step = 1, prefixes = 0;
-      if (scan->facts->machine == EM_AARCH64)
-        step = AARCH64_SIZE;
-      else if (!scan->tries_every_byte)
-        step = x86_length (scan->bytes, scan->size,
-                           scan->facts->machine == EM_X86_64, &prefixes);
-      advance (scan, prefixes);
-      bool found = direct_call_here (scan, target);
-      advance (scan, step - prefixes);
-      if (found)
-        return true;
-    }
-  return false;
+  bool found = false;
+  struct x86_instruction x86;
+  while (!found && scan->size && scan->address < scan->end)
+    if (scan->facts->machine == EM_AARCH64 || scan->tries_every_byte)
+      {
+        found = direct_call_here (scan, target);
+        advance (scan, scan->facts->machine == EM_AARCH64 ? AARCH64_SIZE : 1);
+      }
+    else
+      {
+        found = decode_here (scan, &x86) && x86.flow == X86_CALL;
+        advance (scan, x86.length);
+        *target = scan->address + x86.immediate;
+      }
+  return found;
 }
 
 uint64_t
@@ -101,18 +108,14 @@ follows_call (struct object *object, uint64_t address)
       struct call_scan scan
           = call_scan_over (object, address - AARCH64_SIZE, address);
       struct cursor in = cursor_over (scan.bytes, scan.size);
-      uint32_t word = cursor_u32 (&in);
-      return word >> 26 == 0x25 || (word & 0xfffffc1f) == 0xd63f0000;
+      return aarch64_is_call (cursor_u32 (&in));
     }
   for (size_t size = 2; size <= X86_LONGEST_CALL; size++)
     {
       struct call_scan scan = call_scan_over (object, address - size, address);
-      size_t prefixes;
-      if (scan.size >= size
-          && (scan.bytes[0] == X86_CALL
-              || (scan.bytes[0] == X86_GROUP_5
-                  && (scan.bytes[1] >> 3 & 7) == 2))
-          && x86_length (scan.bytes, scan.size, true, &prefixes) == size)
+      struct x86_instruction x86;
+      if (decode_here (&scan, &x86) && x86.length == size
+          && (x86.flow == X86_CALL || x86.flow == X86_INDIRECT_CALL))
         return true;
     }
   return false;

@@ -1,6 +1,7 @@
 /* What aarch64 instructions do to the stack and to the general registers.  */
 
 #include "unwind/decode.h"
+#include "unwind/aarch64.h"
 
 /* stp x16, x30, [sp, #-16]!, which opens a PLT's first entry.  */
 static const uint8_t plt_push[] = { 0xf0, 0x7b, 0xbf, 0xa9 };
@@ -36,10 +37,10 @@ static void
 describe_branch (uint32_t word, uintptr_t address, struct instruction *out)
 {
   unsigned through = field (word, 5, 5);
-  if ((word & 0x7c000000) == 0x14000000) /* b, bl */
+  if (aarch64_is_direct (word))
     {
-      out->flow = word >> 31 ? FLOW_CALL : FLOW_JUMP;
-      out->target = address + signed_field (word, 0, 26) * 4;
+      out->flow = aarch64_is_call (word) ? FLOW_CALL : FLOW_JUMP;
+      out->target = aarch64_target (word, address);
     }
   else if ((word & 0x7c000000) == 0x34000000 || word >> 24 == 0x54)
     {
@@ -48,7 +49,7 @@ describe_branch (uint32_t word, uintptr_t address, struct instruction *out)
       out->flow = FLOW_BRANCH;
       out->target = address + signed_field (word, 5, width) * 4;
     }
-  else if ((word & 0xfeff0000) == 0xd63f0000) /* blr */
+  else if (aarch64_is_call (word))
     out->flow = FLOW_CALL;
   else if (word == 0xd65f03c0 || (word & 0xfffffbff) == 0xd65f0bff)
     out->flow = FLOW_LEAVE; /* ret, retaa */
