@@ -84,7 +84,7 @@ static void
 complain_of (const char *const *words)
 {
   signal_set mask = block_signals ();
-  complain (words);
+  complain (&own_store, words);
   restore_signals (mask);
 }
 

@@ -47,7 +47,7 @@ note_displacement (struct thread *thread, uint32_t mask)
   if (++thread->displacements <= mask)
     return;
   thread->displacements = 0;
-  if (mask < 8 * thread->tables->entry_count)
+  if (mask < 8 * thread->writer->entry_count)
     arc_caches_grow (mask);
 }
 
@@ -75,15 +75,15 @@ add_arc (struct thread *thread, struct call *call)
   struct gmon_enter_arc *model = &call->model;
   signal_set mask = block_signals ();
   /* A handler may have added it since the search.  */
-  struct gmon_arc *arc = tables_find (thread->tables, call->kind.tag, model);
+  struct gmon_arc *arc = writer_find (thread->writer, call->kind.tag, model);
   if (!arc)
     {
       struct object *function = object_at (model->function);
       model->function_object = ref_of (function);
-      record_extent (thread->tables, call->callee, model->arc.callee);
-      record_extent (thread->tables, call->caller, model->arc.caller - 1);
-      record_extent (thread->tables, function, model->function);
-      arc = tables_add (thread->tables, &call->kind, model);
+      record_extent (thread->writer, call->callee, model->arc.callee);
+      record_extent (thread->writer, call->caller, model->arc.caller - 1);
+      record_extent (thread->writer, function, model->function);
+      arc = writer_add (thread->writer, &call->kind, model);
     }
   restore_signals (mask);
   return arc;
@@ -106,8 +106,8 @@ find_arc (struct thread *thread, struct call *call)
   call->kind.tag = (uint64_t)call->kind.object << 32 | model->caller_object;
   call->kind.tag |= !call->kind.tag;
 
-  struct gmon_arc *arc = tables_find (thread->tables, call->kind.tag, model);
-  return arc || !store_has_room () ? arc : add_arc (thread, call);
+  struct gmon_arc *arc = writer_find (thread->writer, call->kind.tag, model);
+  return arc || !store_has_room (&own_store) ? arc : add_arc (thread, call);
 }
 
 static void

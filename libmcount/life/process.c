@@ -31,7 +31,7 @@ void
 set_recording (bool on)
 {
   wants_recording = on;
-  arc_caches_enable (on && store_header ());
+  arc_caches_enable (on && own_store.header);
   if (on)
     __atomic_and_fetch (&process_record->flags, ~GMON_PROCESS_PAUSED,
                         __ATOMIC_RELAXED);
@@ -43,25 +43,19 @@ set_recording (bool on)
 static long
 add_process_record (void)
 {
-  size_t host_size = strlen (run.host) + 1;
-  struct gmon_process *record
-      = store_add (sizeof *record + host_size + run.command_size);
-  if (!record)
+  struct gmon_process model = { .pid = own_pid,
+                                .parent = SYSCALL (getppid),
+                                .rank = run.rank,
+                                .clock = run.settings.clock,
+                                .hz = run.settings.hz,
+                                .machine = ARCH_MACHINE,
+                                .argument_count = run.word_count,
+                                .run = run.id,
+                                .start_ns = clock_now (CLOCK_REALTIME) };
+  if (!store_add_process (&own_store, &model, run.host, run.command,
+                          run.command_size))
     return -EFBIG;
-  *record = (struct gmon_process){ .record = record->record,
-                                   .pid = own_pid,
-                                   .parent = SYSCALL (getppid),
-                                   .rank = run.rank,
-                                   .clock = run.settings.clock,
-                                   .hz = run.settings.hz,
-                                   .machine = ARCH_MACHINE,
-                                   .argument_count = run.word_count,
-                                   .run = run.id,
-                                   .start_ns = clock_now (CLOCK_REALTIME) };
-  memcpy (record + 1, run.host, host_size);
-  memcpy ((char *)(record + 1) + host_size, run.command, run.command_size);
-  store_publish (&record->record, GMON_PROCESS);
-  process_record = record;
+  process_record = own_store.process;
   return 0;
 }
 
@@ -72,7 +66,7 @@ create_profile (void *path)
   long error = draft_create (&draft, ((struct text *)path)->start);
   if (error)
     return error;
-  error = store_open (draft.fd, run.settings.max_size);
+  error = store_open (&own_store, draft.fd, run.settings.max_size, complain);
   if (!error)
     error = add_process_record ();
   if (!error)
@@ -84,7 +78,7 @@ create_profile (void *path)
 static void
 close_profile (void)
 {
-  store_abandon ();
+  store_abandon (&own_store);
   process_record = &no_process_record;
 }
 
@@ -107,8 +101,8 @@ open_profile (void)
         SAY ("cannot write ", buffer, ": ", error_text (error));
     }
   else
-    store_set_path (buffer);
-  notes_start_file ();
+    own_store.path = buffer;
+  notes_start_file (&own_store);
   chosen_objects_start_file ();
   objects_start_file ();
   set_recording (wants_recording);
@@ -128,7 +122,7 @@ static enum signal_fate
 on_bus_error (const siginfo_t *info, ucontext_t *context)
 {
   (void)context;
-  if (info->si_code <= 0 || !store_survive_fault (info->si_addr))
+  if (info->si_code <= 0 || !store_survive_fault (&own_store, info->si_addr))
     return SIGNAL_THEIRS;
   arc_caches_enable (false);
   return SIGNAL_OURS;
@@ -153,7 +147,7 @@ report_settings (void)
       const char *const *words = WORDS (
           row->variable, "=", environment_value (row->variable), " ", fault);
       if (fault)
-        add_note (words);
+        add_note (&own_store, words);
       if (fault && run.is_first)
         say (words);
     }
@@ -274,12 +268,12 @@ process_finish (enum gmon_state state)
   if (current_thread)
     {
       sampler_settle (current_thread);
-      accounts_close (current_thread->tables);
+      accounts_close (current_thread->writer);
     }
   if (state == GMON_STATE_EXITED)
     chosen_objects_report ();
   STORE (process_record->state, state);
-  store_finish ();
+  store_finish (&own_store);
   restore_signals (mask);
 }
 
@@ -289,7 +283,7 @@ process_resume (void)
   if (!process_owns_memory ())
     return;
   signal_set mask = block_signals ();
-  store_resume ();
+  store_resume (&own_store);
   STORE (process_record->state, GMON_STATE_OPEN);
   restore_signals (mask);
 }

@@ -24,7 +24,7 @@ struct whole_thread
   struct account account;
   struct sampler sampler;
   struct watch watch;
-  struct tables tables;
+  struct writer writer;
   struct unwinder unwinder;
   struct stack stack;
 };
@@ -52,7 +52,8 @@ new_thread (void)
   SYSCALL (mprotect, memory, guard, PROT_NONE);
   struct whole_thread *whole = (struct whole_thread *)(memory + stacks);
   struct thread *thread = &whole->thread;
-  *thread = (struct thread){ .tables = &whole->tables,
+  whole->writer.store = &own_store;
+  *thread = (struct thread){ .writer = &whole->writer,
                              .signal_stack = &whole->signal_stack,
                              .account = &whole->account,
                              .sampler = &whole->sampler,
@@ -107,7 +108,7 @@ leave_old_profile (struct thread *thread)
   if (thread->generation == process_generation)
     return;
   thread->generation = process_generation;
-  tables_reset (thread->tables);
+  writer_start (thread->writer, &own_store);
   pages_clear (thread->arc_cache, arc_cache_size ());
 }
 

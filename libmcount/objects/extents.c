@@ -1,8 +1,7 @@
 #include "libmcount/objects/extents.h"
 
-#include "libmcount/base/bytes.h"
 #include "libmcount/base/lock.h"
-#include "libmcount/store/store.h"
+#include "libmcount/store/samples.h"
 
 static void
 add_image (const struct object *object)
@@ -13,20 +12,13 @@ add_image (const struct object *object)
       = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
   if (size < sizeof *header || !is_readable ((uintptr_t)header + size - 8))
     return;
-  struct gmon_image *image = store_add (sizeof *image + size);
-  if (!image)
-    return;
-  image->object = object->ref;
-  image->size = size;
-  memcpy (image + 1, header, size);
-  store_publish (&image->record, GMON_IMAGE);
+  struct gmon_image image = { .object = object->ref, .size = size };
+  store_put (&own_store, GMON_IMAGE, &image, sizeof image, header, size);
 }
 
 void
-record_extent (struct tables *tables, struct object *object, uintptr_t address)
+record_extent (struct writer *writer, struct object *object, uintptr_t address)
 {
-  static const struct entry_kind kind
-      = { GMON_EXTENTS, 0, sizeof (struct gmon_extent), GMON_EXTENTS };
   uintptr_t start, end;
   if (!object || !object->ref || !object_pin (object))
     return;
@@ -34,10 +26,7 @@ record_extent (struct tables *tables, struct object *object, uintptr_t address)
       && !EXCHANGE (object->has_image, true))
     add_image (object);
   if (unwind_extent (&object->tables, address, &start, &end))
-    {
-      struct gmon_extent extent = { start, end - start, object->ref };
-      if (!tables_find (tables, kind.tag, &extent))
-        tables_add (tables, &kind, &extent);
-    }
+    intern_extent (writer,
+                   (struct gmon_extent){ start, end - start, object->ref });
   object_unpin (object);
 }

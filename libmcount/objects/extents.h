@@ -8,7 +8,7 @@
 
 /* Record the bounds of the function around ADDRESS, and a copy of OBJECT if
    it is the vDSO.  OBJECT may be null.  Signals are blocked.  */
-void record_extent (struct tables *tables, struct object *object,
+void record_extent (struct writer *writer, struct object *object,
                     uintptr_t address);
 
 #endif

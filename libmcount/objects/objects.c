@@ -90,14 +90,10 @@ add_record (struct object *object)
 {
   if (object->ref || object->is_runtime)
     return;
-  size_t path_size = strlen (object->path) + 1;
-  struct gmon_object *record = store_add (sizeof *record + path_size);
-  if (!record)
-    return;
-  object->facts.record = record->record;
-  *record = object->facts;
-  memcpy (record + 1, object->path, path_size);
-  object->ref = store_publish (&record->record, GMON_OBJECT);
+  void *record = store_put (&own_store, GMON_OBJECT, &object->facts,
+                            sizeof object->facts, object->path,
+                            strlen (object->path) + 1);
+  object->ref = store_ref (&own_store, record);
 }
 
 static bool

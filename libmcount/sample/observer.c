@@ -139,13 +139,14 @@ void
 observer_start (void)
 {
   if (run.settings.clock != GMON_CLOCK_WALL || !run.settings.hz
-      || !store_header ())
+      || !own_store.header)
     return;
   lock_take (&control.lock);
   if (!observer)
     observer = pages_map (sizeof *observer);
   if (observer && !LOAD (control.tid))
     {
+      observer->watcher.writer.store = &own_store;
       control.order = ORDER_NONE;
       control.last_tid = start_aside (
           observe, observer->stack + sizeof observer->stack, &control.tid);
@@ -217,5 +218,5 @@ observer_forget_parent (void)
 {
   control = (struct control){ 0 };
   if (observer)
-    tables_reset (&observer->watcher.tables);
+    writer_start (&observer->watcher.writer, &own_store);
 }

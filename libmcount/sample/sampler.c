@@ -87,14 +87,14 @@ name_self (struct thread *thread)
 {
   char name[GMON_THREAD_NAME_SIZE] = "";
   SYSCALL (prctl, PR_GET_NAME, name);
-  account_name (thread->account, thread->tid, name);
+  account_name (&own_store, thread->account, thread->tid, name);
 }
 
 static void
 charge_unsampled (struct thread *thread, int64_t ns)
 {
   name_self (thread);
-  charge (thread->tables, thread->account, unsampled_place (thread->tables),
+  charge (thread->writer, thread->account, unsampled_place (thread->writer),
           GMON_ACTIVITY_RUNNING, ns, false);
 }
 
@@ -187,8 +187,8 @@ take_sample (const struct interruption *now, int64_t cpu_time)
   set_pace (sampler, thread->stack->depth);
   if (!now->is_tick)
     sampler->walked = cpu_time;
-  charge (thread->tables, thread->account,
-          record_stack (thread->tables, thread->stack, false),
+  charge (thread->writer, thread->account,
+          record_stack (thread->writer, thread->stack, false),
           system ? GMON_ACTIVITY_KERNEL : GMON_ACTIVITY_RUNNING,
           weight + (legacy ? EXCHANGE (*legacy, 0) : 0), true);
 }
@@ -309,7 +309,7 @@ sampler_start (struct thread *thread)
 {
   static unsigned legacies_of = 1;
   *thread->sampler = (struct sampler){ 0 };
-  if (!period || !store_header ())
+  if (!period || !own_store.header)
     return;
   if (legacies_of != process_generation)
     {
@@ -350,8 +350,8 @@ sampler_settle (struct thread *thread)
   else if (sampler->has_sample && rest <= period + 2 * tick)
     {
       name_self (thread);
-      charge (thread->tables, thread->account,
-              last_place (thread->tables, thread->account),
+      charge (thread->writer, thread->account,
+              last_place (thread->writer, thread->account),
               GMON_ACTIVITY_RUNNING, rest, false);
     }
   else if (rest >= MILLISECOND)

@@ -84,10 +84,10 @@ charge_owed (struct watcher *watcher, struct thread *thread,
           = LOAD (thread->account->record) ? 0 : NAME_PERIOD * 9 / 10;
       if (proc_read_name (thread->tid, name)
           || !LOAD (thread->account->record))
-        account_name (thread->account, thread->tid, name);
+        account_name (&own_store, thread->account, thread->tid, name);
     }
   watch->owed -= ns;
-  charge (&watcher->tables, thread->account, place, activity, ns,
+  charge (&watcher->writer, thread->account, place, activity, ns,
           activity == GMON_ACTIVITY_BLOCKED
               && place.walk_end != GMON_WALK_NOT_TAKEN);
 }
@@ -105,7 +105,7 @@ locate (struct watcher *watcher, struct thread *thread)
   unwind_blocked (&watcher->unwinder, pc, sp, &watcher->stack);
   if (cpu_time_of (thread) != watch->cpu_time)
     return DOING_RUNNING;
-  watch->resting = record_stack (&watcher->tables, &watcher->stack, true);
+  watch->resting = record_stack (&watcher->writer, &watcher->stack, true);
   return DOING_BLOCKED;
 }
 
@@ -113,7 +113,7 @@ static void
 look_at (struct watcher *watcher, struct thread *thread, int64_t elapsed)
 {
   struct watch *watch = thread->watch;
-  struct tables *tables = &watcher->tables;
+  struct writer *writer = &watcher->writer;
   int64_t cpu_time = cpu_time_of (thread);
   int64_t used = cpu_time - watch->cpu_time;
   if (cpu_time < 0)
@@ -134,10 +134,10 @@ look_at (struct watcher *watcher, struct thread *thread, int64_t elapsed)
   if (watch->owed <= LEEWAY)
     return;
   if (doing == DOING_UNKNOWN)
-    charge_owed (watcher, thread, unsampled_place (tables),
+    charge_owed (watcher, thread, unsampled_place (writer),
                  GMON_ACTIVITY_BLOCKED, watch->owed);
   else
-    charge_owed (watcher, thread, last_place (tables, thread->account),
+    charge_owed (watcher, thread, last_place (writer, thread->account),
                  GMON_ACTIVITY_RUNNABLE, watch->owed - LEEWAY);
 }
 

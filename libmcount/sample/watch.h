@@ -22,7 +22,7 @@ struct watch
 struct watcher
 {
   unsigned epoch;
-  struct tables tables;
+  struct writer writer;
   struct unwinder unwinder;
   struct stack stack;
 };

@@ -31,7 +31,7 @@ struct thread
   enum thread_state state;
   int tid;
   unsigned lives;      /* How many threads this struct has served.  */
-  unsigned generation; /* Of the profile that TABLES are in.  */
+  unsigned generation; /* Of the profile that WRITER is in.  */
   struct gmon_arc **arc_cache;
   uint32_t displacements; /* From ARC_CACHE, lately.  */
   /* While a function of the runtime calls one of the program's, this is the
@@ -45,7 +45,7 @@ struct thread
   struct thread_start start;
 
   /* The higher layers define these, and life/threads.c allocates them.  */
-  struct tables *tables;
+  struct writer *writer;
   struct signal_stack *signal_stack;
   struct account *account;
   struct sampler *sampler;

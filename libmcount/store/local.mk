@@ -5,6 +5,8 @@ runtime_sources += \
   libmcount/store/naming.h \
   libmcount/store/notes.c \
   libmcount/store/notes.h \
+  libmcount/store/samples.c \
+  libmcount/store/samples.h \
   libmcount/store/snapshot.c \
   libmcount/store/snapshot.h \
   libmcount/store/store.c \

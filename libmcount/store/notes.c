@@ -1,8 +1,6 @@
 #include "libmcount/store/notes.h"
 
 #include "libmcount/base/bytes.h"
-#include "libmcount/base/lock.h"
-#include "libmcount/store/store.h"
 
 #include <sys/stat.h>
 
@@ -14,7 +12,6 @@ enum
 };
 
 static struct stat first_error_file;
-static struct gmon_note *spare_note;
 
 static void
 join (struct text *line, const char *const *words)
@@ -57,13 +54,13 @@ say (const char *const *words)
 }
 
 static struct gmon_note *
-blank_note (void)
+blank_note (struct store *store)
 {
-  struct gmon_note *note = store_add (sizeof *note + LINE_SIZE);
+  struct gmon_note *note = store_add (store, sizeof *note + LINE_SIZE);
   if (note)
     {
       note->withdrawn = 1;
-      store_publish (&note->record, GMON_NOTE);
+      store_publish (store, &note->record, GMON_NOTE);
     }
   return note;
 }
@@ -81,20 +78,20 @@ fill_note (struct gmon_note *note, const char *const *words)
 }
 
 void
-notes_start_file (void)
+notes_start_file (struct store *store)
 {
-  spare_note = blank_note ();
+  store->spare_note = blank_note (store);
 }
 
 struct gmon_note *
-add_note (const char *const *words)
+add_note (struct store *store, const char *const *words)
 {
-  return fill_note (blank_note (), words);
+  return fill_note (blank_note (store), words);
 }
 
 void
-complain (const char *const *words)
+complain (struct store *store, const char *const *words)
 {
   say (words);
-  fill_note (EXCHANGE (spare_note, NULL), words);
+  fill_note (EXCHANGE (store->spare_note, NULL), words);
 }

@@ -1,10 +1,7 @@
 #include "libmcount/store/snapshot.h"
 
-#include "libmcount/base/lock.h"
 #include "libmcount/base/pages.h"
-#include "libmcount/life/threads.h"
 #include "libmcount/store/draft.h"
-#include "libmcount/store/store.h"
 
 static long
 write_at (int fd, const void *bytes, size_t size, uint64_t offset)
@@ -23,9 +20,8 @@ write_at (int fd, const void *bytes, size_t size, uint64_t offset)
 }
 
 static long
-copy_profile (int fd)
+copy_profile (const struct gmon_header *live, int fd)
 {
-  const struct gmon_header *live = store_header ();
   struct gmon_header header = *live;
   uint32_t state = GMON_STATE_SNAPSHOT;
   header.length = header.used = LOAD (live->used);
@@ -38,9 +34,11 @@ copy_profile (int fd)
   return error;
 }
 
-static long
-write_through_draft (void *path)
+long
+write_snapshot (const struct store *store, const char *path)
 {
+  if (!store->header || !path)
+    return store->header ? -EINVAL : -ENODATA;
   /* The calling thread's stack may be too small for a path.  */
   struct draft *draft = pages_map (sizeof *draft);
   if (!draft)
@@ -48,21 +46,11 @@ write_through_draft (void *path)
   long error = draft_create (draft, path);
   if (!error)
     {
-      error = copy_profile (draft->fd);
+      error = copy_profile (store->header, draft->fd);
       if (!error)
         error = draft_replace (draft, path);
       draft_close (draft);
     }
   SYSCALL (munmap, draft, sizeof *draft);
   return error;
-}
-
-long
-write_snapshot (const char *path)
-{
-  if (!store_header ())
-    return -ENODATA;
-  if (!path)
-    return -EINVAL;
-  return with_own_descriptors (write_through_draft, (void *)path);
 }

@@ -3,7 +3,9 @@
 #ifndef LIBMCOUNT_SNAPSHOT_H
 #define LIBMCOUNT_SNAPSHOT_H
 
-/* Return 0 or a negated error number.  The caller has signals blocked.  */
-long write_snapshot (const char *path);
+#include "libmcount/store/store.h"
+
+/* Return 0 or a negated error number.  This opens descriptors.  */
+long write_snapshot (const struct store *store, const char *path);
 
 #endif

@@ -2,9 +2,7 @@
 
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/clock.h"
-#include "libmcount/base/lock.h"
 #include "libmcount/base/pages.h"
-#include "libmcount/store/store.h"
 
 enum
 {
@@ -41,9 +39,9 @@ hash (uint64_t tag, const word *key)
 }
 
 void *
-tables_find (const struct tables *tables, uint64_t tag, const void *model)
+writer_find (const struct writer *writer, uint64_t tag, const void *model)
 {
-  const struct table_index *index = LOAD (tables->index);
+  const struct table_index *index = LOAD (writer->index);
   const word *key = model;
   if (!index)
     return NULL;
@@ -70,19 +68,19 @@ index_insert (struct table_index *index, struct index_slot slot)
 /* An interrupted search may still be reading an old index, so it is emptied
    and never unmapped.  */
 static void
-replace_index (struct tables *tables, struct table_index *index)
+replace_index (struct writer *writer, struct table_index *index)
 {
-  struct table_index *old = tables->index;
-  STORE (tables->index, index);
+  struct table_index *old = writer->index;
+  STORE (writer->index, index);
   if (old)
     pages_clear (old, index_size (old->mask));
 }
 
 static bool
-make_room_in_index (struct tables *tables)
+make_room_in_index (struct writer *writer)
 {
-  const struct table_index *old = tables->index;
-  if (old && tables->entry_count < old->mask / 8 * 5)
+  const struct table_index *old = writer->index;
+  if (old && writer->entry_count < old->mask / 8 * 5)
     return true;
   size_t mask = old ? 2 * old->mask + 1 : FIRST_INDEX_SLOTS - 1;
   struct table_index *index = pages_map (index_size (mask));
@@ -92,21 +90,21 @@ make_room_in_index (struct tables *tables)
   for (size_t at = 0; old && at <= old->mask; at++)
     if (old->slots[at].entry)
       index_insert (index, old->slots[at]);
-  replace_index (tables, index);
+  replace_index (writer, index);
   return true;
 }
 
 static struct open_table *
-open_table_for (struct tables *tables, const struct entry_kind *kind)
+open_table_for (struct writer *writer, const struct entry_kind *kind)
 {
-  struct open_table *open = tables->open;
-  for (; open < tables->open + OPEN_TABLES && open->table; open++)
+  struct open_table *open = writer->open;
+  for (; open < writer->open + OPEN_TABLES && open->table; open++)
     if (open->table->record.type == kind->type
         && open->table->object == kind->object)
       return open;
-  if (open == tables->open + OPEN_TABLES)
+  if (open == writer->open + OPEN_TABLES)
     {
-      open = &tables->open[tables->next_to_close++ % OPEN_TABLES];
+      open = &writer->open[writer->next_to_close++ % OPEN_TABLES];
       open->table = NULL;
     }
   return open;
@@ -114,19 +112,20 @@ open_table_for (struct tables *tables, const struct entry_kind *kind)
 
 /* Each table of a kind is twice as large as the one before.  */
 static word *
-next_entry (struct tables *tables, const struct entry_kind *kind)
+next_entry (struct writer *writer, const struct entry_kind *kind)
 {
-  struct open_table *open = open_table_for (tables, kind);
+  struct open_table *open = open_table_for (writer, kind);
   size_t size = open->table ? open->table->record.size : 0;
   if (!open->table || open->filled + kind->size > size)
     {
       struct gmon_table *table = store_add (
+          writer->store,
           lesser (greater (2 * size, FIRST_TABLE_SIZE), LARGEST_TABLE_SIZE));
       if (!table)
         return NULL;
       table->entry_size = kind->size;
       table->object = kind->object;
-      store_publish (&table->record, kind->type);
+      store_publish (writer->store, &table->record, kind->type);
       *open = (struct open_table){ table, sizeof *table };
     }
   word *entry = (word *)((char *)open->table + open->filled);
@@ -135,25 +134,26 @@ next_entry (struct tables *tables, const struct entry_kind *kind)
 }
 
 void *
-tables_add (struct tables *tables, const struct entry_kind *kind,
+writer_add (struct writer *writer, const struct entry_kind *kind,
             const void *model)
 {
-  if (!store_has_room () || !make_room_in_index (tables))
+  if (!store_has_room (writer->store) || !make_room_in_index (writer))
     return NULL;
-  word *entry = next_entry (tables, kind);
+  word *entry = next_entry (writer, kind);
   if (!entry)
     return NULL;
   for (size_t at = 1; at < kind->size / sizeof (word); at++)
     entry[at] = ((const word *)model)[at];
   STORE (entry[0], *(const word *)model);
-  index_insert (tables->index, (struct index_slot){ entry, kind->tag });
-  tables->entry_count++;
+  index_insert (writer->index, (struct index_slot){ entry, kind->tag });
+  writer->entry_count++;
   return entry;
 }
 
 void
-tables_reset (struct tables *tables)
+writer_start (struct writer *writer, struct store *store)
 {
-  replace_index (tables, NULL);
-  memset (tables, 0, sizeof *tables);
+  replace_index (writer, NULL);
+  memset (writer, 0, sizeof *writer);
+  writer->store = store;
 }

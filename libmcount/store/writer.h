@@ -1,12 +1,10 @@
-/* One writer's tables in the profile, with an index to their entries.  Only
-   that writer changes them, so counters need no lock and no atomic.  */
+/* A writer holds tables of a store, with an index to their entries.  Only one
+   thread uses it, so counters need no lock and no atomic.  */
 
 #ifndef LIBMCOUNT_STORE_WRITER_H
 #define LIBMCOUNT_STORE_WRITER_H
 
-#include "gmon/format.h"
-
-#include <stddef.h>
+#include "libmcount/store/store.h"
 
 enum
 {
@@ -21,9 +19,10 @@ struct open_table
   uint32_t filled;
 };
 
-/* Zeroed tables are empty.  */
-struct tables
+/* A zeroed writer needs only its STORE.  */
+struct writer
 {
+  struct store *store;
   struct table_index *index;
   size_t entry_count;
   unsigned next_to_close;
@@ -49,14 +48,14 @@ struct entry_kind
 
 /* The entry that starts like MODEL, or NULL.  A signal handler may interrupt
    this and add entries; the answer may then be NULL.  */
-void *tables_find (const struct tables *tables, uint64_t tag,
+void *writer_find (const struct writer *writer, uint64_t tag,
                    const void *model);
 
 /* Add a copy of MODEL and return it, or NULL.  Signals are blocked.  */
-void *tables_add (struct tables *tables, const struct entry_kind *kind,
+void *writer_add (struct writer *writer, const struct entry_kind *kind,
                   const void *model);
 
-/* Forget everything, for a new file.  */
-void tables_reset (struct tables *tables);
+/* Forget all entries, and write to STORE from now on.  */
+void writer_start (struct writer *writer, struct store *store);
 
 #endif

@@ -5,6 +5,7 @@
 #include "libmcount/base/lock.h"
 #include "libmcount/count/arcs.h"
 #include "libmcount/life/process.h"
+#include "libmcount/state/thread.h"
 #include "libmcount/store/snapshot.h"
 #include "libmcount/wrap/wrapper.h"
 
@@ -32,12 +33,18 @@ WRAPPER_FOR (WRAP_EVERY_VERSION, void, moncontrol, int on)
   set_recording (on);
 }
 
+static long
+snapshot_to (void *path)
+{
+  return write_snapshot (&own_store, path);
+}
+
 static int
 snapshot (const char *path)
 {
   process_check_fork ();
   signal_set mask = block_signals ();
-  long error = write_snapshot (path);
+  long error = with_own_descriptors (snapshot_to, (void *)path);
   restore_signals (mask);
   return (int)-error;
 }

@@ -1,0 +1,158 @@
+#include "libmcount/store/samples.h"
+
+#include "libmcount/base/bytes.h"
+#include "libmcount/base/clock.h"
+
+/* Past so many threads, those of one name share a record, so that the file of
+   a server with a thread for each request stops growing.  */
+enum
+{
+  SEPARATE_THREADS = 1024
+};
+
+static const char other_threads[GMON_THREAD_NAME_SIZE] = "<other threads>";
+
+static struct gmon_thread *
+add_thread_record (struct store *store, int tid, const char *name)
+{
+  struct gmon_thread model = { .tid = tid };
+  memcpy (model.name, name, sizeof model.name);
+  return store_put (store, GMON_THREAD, &model, sizeof model, "", 0);
+}
+
+static bool
+has_name (const struct gmon_thread *record, const char *name)
+{
+  return record && !memcmp (record->name, name, sizeof record->name);
+}
+
+static struct gmon_thread *
+find_shared (struct store *store, const char *name)
+{
+  for (unsigned i = 0; i < store->threads.shared_count; i++)
+    if (has_name (store->threads.shared[i], name))
+      return store->threads.shared[i];
+  return NULL;
+}
+
+static struct gmon_thread *
+shared_record (struct store *store, const char *name)
+{
+  struct gmon_thread *record = find_shared (store, name);
+  if (!record && store->threads.shared_count >= SHARED_THREAD_NAMES)
+    record = find_shared (store, name = other_threads);
+  if (!record && store->threads.shared_count <= SHARED_THREAD_NAMES
+      && (record = add_thread_record (store, 0, name)))
+    store->threads.shared[store->threads.shared_count++] = record;
+  return record;
+}
+
+void
+account_name (struct store *store, struct account *account, int tid,
+              const char name[GMON_THREAD_NAME_SIZE])
+{
+  if (has_name (LOAD (account->record), name))
+    return;
+  lock_take (&store->threads.lock);
+  struct gmon_thread *record = LOAD (account->record);
+  if (record && record->tid)
+    memcpy (record->name, name, sizeof record->name);
+  else if (tid && store->threads.separate_count < SEPARATE_THREADS)
+    {
+      store->threads.separate_count++;
+      record = add_thread_record (store, tid, name);
+    }
+  else
+    record = shared_record (store, name);
+  if (record)
+    STORE (account->record, record);
+  lock_release (&store->threads.lock);
+}
+
+struct account
+other_threads_account (struct store *store)
+{
+  struct account account = { 0 };
+  account_name (store, &account, 0, other_threads);
+  return account;
+}
+
+gmon_ref
+intern_frame (struct writer *writer, size_t level, struct gmon_frame frame,
+              bool *is_new)
+{
+  static const struct entry_kind kind
+      = { GMON_FRAMES, 0, sizeof frame, GMON_FRAMES };
+  struct trail_step *step = &writer->trail[lesser (level, TRAIL_LENGTH - 1)];
+  *is_new = false;
+  if (step->frame.address == frame.address
+      && step->frame.caller == frame.caller
+      && step->frame.object == frame.object)
+    return step->ref;
+  const void *entry = writer_find (writer, kind.tag, &frame);
+  if (!entry)
+    *is_new = (entry = writer_add (writer, &kind, &frame));
+  *step = (struct trail_step){ frame, store_ref (writer->store, entry) };
+  return step->ref;
+}
+
+void
+intern_extent (struct writer *writer, struct gmon_extent extent)
+{
+  static const struct entry_kind kind
+      = { GMON_EXTENTS, 0, sizeof extent, GMON_EXTENTS };
+  if (!writer_find (writer, kind.tag, &extent))
+    writer_add (writer, &kind, &extent);
+}
+
+struct place
+unsampled_place (struct writer *writer)
+{
+  struct gmon_frame frame = { .address = GMON_AT_UNSAMPLED };
+  return (struct place){ intern_frame (writer, 0, frame, &(bool){ false }),
+                         GMON_WALK_NOT_TAKEN };
+}
+
+struct place
+last_place (struct writer *writer, const struct account *account)
+{
+  struct place last;
+  __atomic_load (&account->last, &last, __ATOMIC_ACQUIRE);
+  return last.frame ? last : unsampled_place (writer);
+}
+
+static struct gmon_sample *
+find_sample (struct writer *writer, const struct gmon_thread *record,
+             struct place place, enum gmon_activity activity)
+{
+  static const struct entry_kind kind
+      = { GMON_SAMPLES, 0, sizeof (struct gmon_sample), GMON_SAMPLES };
+  if (!record || !place.frame)
+    return NULL;
+  struct gmon_sample model = { place.frame, store_ref (writer->store, record),
+                               activity,    place.walk_end,
+                               0,           0 };
+  struct gmon_sample *sample = writer_find (writer, kind.tag, &model);
+  return sample ? sample : writer_add (writer, &kind, &model);
+}
+
+void
+charge (struct writer *writer, struct account *account, struct place place,
+        enum gmon_activity activity, int64_t ns, bool is_sample)
+{
+  struct gmon_sample *sample
+      = find_sample (writer, LOAD (account->record), place, activity);
+  if (sample)
+    {
+      sample->ns += ns;
+      sample->samples += is_sample;
+    }
+  else if (writer->store->process)
+    {
+      ATOMIC_ADD (writer->store->process->lost_ns, ns);
+      ATOMIC_ADD (writer->store->process->lost_samples, is_sample);
+    }
+  if (is_sample)
+    __atomic_store (&account->last, &place, __ATOMIC_RELEASE);
+  ATOMIC_ADD (writer->store->charged_ns, ns);
+}
