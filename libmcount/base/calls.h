@@ -12,9 +12,4 @@ long arch_clone (unsigned long flags, void *stack_top, int *tid,
 void arch_call_on_stack (void (*work) (void *), void *argument,
                          void *stack_top);
 
-/* Set the signal mask and make the call restart_syscall, which ends at the
-   second address.  */
-long arch_restart_call (const void *mask);
-extern const char arch_restart_call_end[];
-
 #endif

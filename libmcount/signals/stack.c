@@ -28,12 +28,6 @@ can_hold_signal (const stack_t *theirs)
                 >= (frame ? frame : ARCH_SIGNAL_FRAME_SIZE) + HANDLER_USE;
 }
 
-bool
-signal_stack_is_tight (const stack_t *stack)
-{
-  return stack->ss_size < ROOMY_SIZE;
-}
-
 void
 signal_stack_install (struct signal_stack *stack)
 {
@@ -41,7 +35,7 @@ signal_stack_install (struct signal_stack *stack)
   VITAL_SYSCALL (sigaltstack, 0, &stack->theirs);
   if (!can_hold_signal (&stack->theirs))
     VITAL_SYSCALL (sigaltstack, &stack->ours, 0);
-  else if (signal_stack_is_tight (&stack->theirs))
+  else if (stack->theirs.ss_size < ROOMY_SIZE)
     handlers_avoid_nesting ();
 }
 

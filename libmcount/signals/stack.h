@@ -22,9 +22,6 @@ struct signal_stack
   char *work_top; /* Of a spare stack of WORK_STACK_SIZE bytes.  */
 };
 
-/* Whether STACK has no room to spare for a second signal.  */
-bool signal_stack_is_tight (const stack_t *stack);
-
 /* Signals are blocked for these.  */
 void signal_stack_install (struct signal_stack *stack);
 

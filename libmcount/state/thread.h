@@ -37,8 +37,7 @@ struct thread
   /* While a function of the runtime calls one of the program's, this is the
      address that the former will return to.  */
   uintptr_t outer_caller;
-  void **restart_point; /* These two are for signals/resume.c.  */
-  bool call_was_cut_short;
+  bool call_was_cut_short; /* See signals/resume.h.  */
   /* The sampling signal is really blocked, to keep one of the program's own
      pending.  */
   bool holds_sample_signal;

@@ -39,18 +39,3 @@ FUNCTION arch_call_on_stack
 	.cfi_restore x30
 	ret
 END arch_call_on_stack
-
-FUNCTION arch_restart_call
-	mov	x1, x0
-	mov	x0, 2		/* SIG_SETMASK */
-	mov	x2, 0
-	mov	x3, 8
-	mov	x8, SYS_rt_sigprocmask
-	svc	0
-	mov	x8, SYS_restart_syscall
-	svc	0
-	.globl	arch_restart_call_end
-	.hidden	arch_restart_call_end
-arch_restart_call_end:
-	ret
-END arch_restart_call

@@ -45,21 +45,6 @@ FUNCTION arch_call_on_stack
 	ret
 END arch_call_on_stack
 
-FUNCTION arch_restart_call
-	mov	%rdi, %rsi
-	mov	$2, %edi	/* SIG_SETMASK */
-	xor	%edx, %edx
-	mov	$8, %r10d
-	mov	$SYS_rt_sigprocmask, %eax
-	syscall
-	mov	$SYS_restart_syscall, %eax
-	syscall
-	.globl	arch_restart_call_end
-	.hidden	arch_restart_call_end
-arch_restart_call_end:
-	ret
-END arch_restart_call
-
 /* DWARF register COLUMN is in slot SLOT of the ucontext's registers, which
    start 40 bytes above the stack pointer.  */
 .macro SAVED column, slot
