@@ -35,7 +35,6 @@ unwind_portable_sources = \
   unwind/x86.h
 
 runtime_sources += $(unwind_sources) $(unwind_portable_sources)
-runtime_sources += unwind/own_memory.c unwind/own_memory.h unwind/unwind.c unwind/unwind.h
 libreporter_a_SOURCES += $(unwind_portable_sources)
 if RUNTIME
 libreporter_a_SOURCES += $(unwind_sources)

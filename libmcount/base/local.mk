@@ -10,6 +10,8 @@ runtime_sources += \
   libmcount/base/kernel.h \
   libmcount/base/lock.c \
   libmcount/base/lock.h \
+  libmcount/base/own_memory.c \
+  libmcount/base/own_memory.h \
   libmcount/base/pages.c \
   libmcount/base/pages.h \
   libmcount/base/startup.c \

@@ -6,6 +6,7 @@
 #include "libmcount/sample/sampler.h"
 #include "libmcount/sample/watch.h"
 #include "libmcount/signals/masks.h"
+#include "libmcount/signals/stack.h"
 #include "libmcount/state/process.h"
 
 #include <sys/mman.h>

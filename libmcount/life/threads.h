@@ -4,7 +4,6 @@
 #ifndef LIBMCOUNT_LIFE_THREADS_H
 #define LIBMCOUNT_LIFE_THREADS_H
 
-#include "libmcount/signals/stack.h"
 #include "libmcount/state/thread.h"
 
 /* Some loaders reset the first thread's variables after relocation.  */

@@ -6,4 +6,6 @@ runtime_sources += \
   libmcount/objects/identity.c \
   libmcount/objects/identity.h \
   libmcount/objects/objects.c \
-  libmcount/objects/objects.h
+  libmcount/objects/objects.h \
+  libmcount/objects/unwinder.c \
+  libmcount/objects/unwinder.h

@@ -2,6 +2,7 @@
 
 #include "libmcount/base/clock.h"
 #include "libmcount/objects/extents.h"
+#include "libmcount/objects/objects.h"
 #include "libmcount/state/process.h"
 
 /* The process's CPU time when its profile began.  */

@@ -4,8 +4,8 @@
 #ifndef LIBMCOUNT_ACCOUNTS_H
 #define LIBMCOUNT_ACCOUNTS_H
 
+#include "libmcount/objects/unwinder.h"
 #include "libmcount/store/samples.h"
-#include "unwind/unwind.h"
 
 /* A thread that IS_BLOCKED in the runtime is waiting on the program's behalf,
    unless the stack shows nothing of the program.  */

@@ -11,7 +11,7 @@ CPU = subprocess.check_output(words(CC) + ["-dumpmachine"], text=True).split("-"
 CLANG = f"clang --target={CPU}-linux-gnu"
 UNWINDER = sorted([*SOURCE.glob("unwind/*.c"), *SOURCE.glob(f"unwind/{CPU}/*.c")])
 # The address space that the runtime hands to it.
-OWN_SPACE = [*SOURCE.glob("libmcount/*/own_memory.c"), *SOURCE.glob("libmcount/*/unwinder.c")]
+OWN_SPACE = [SOURCE / "libmcount/base/own_memory.c", SOURCE / "libmcount/objects/unwinder.c"]
 # Unless it is told to, qemu interrupts a program only where it branches.
 EVERYWHERE = {"QEMU_SINGLESTEP": 1, "QEMU_ONE_INSN_PER_TB": 1}
 ROOT = "_start;__libc_start_main;(?:[^;]+;)?main"
@@ -46,8 +46,7 @@ class Points(list):
 @pytest.fixture(scope="module")
 def parts(tmp_path_factory):
     lab = Lab(tmp_path_factory.mktemp("unwinder"))
-    alone = [source for source in UNWINDER if source.stem not in ("unwind", "own_memory")]
-    for name, sources in ("alone.o", alone), ("harness.o", ["unwind/harness.c", "alone.o", *OWN_SPACE, *(set(UNWINDER) - set(alone))]):
+    for name, sources in ("alone.o", UNWINDER), ("harness.o", ["unwind/harness.c", "alone.o", *OWN_SPACE]):
         lab.cc([f"-I{SOURCE}", "-fPIC", "-r", "-nostdlib", "-o", name, *sources])
     return lab
 

@@ -11,7 +11,8 @@
 
 #include "harness.h"
 
-#include "unwind/unwind.h"
+#include "libmcount/objects/objects.h"
+#include "libmcount/objects/unwinder.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>

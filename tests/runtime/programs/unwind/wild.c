@@ -3,7 +3,7 @@
 
 #include "harness.h"
 
-#include "unwind/unwind.h"
+#include "libmcount/objects/unwinder.h"
 
 #include <execinfo.h>
 #include <stdio.h>

@@ -4,8 +4,7 @@
 #ifndef LIBMCOUNT_OBJECTS_UNWINDER_H
 #define LIBMCOUNT_OBJECTS_UNWINDER_H
 
-#include "libmcount/objects/objects.h"
-#include "unwind/own_memory.h"
+#include "libmcount/base/own_memory.h"
 #include "unwind/walk.h"
 
 /* What one walking thread remembers between walks.  Zeroed memory is a valid

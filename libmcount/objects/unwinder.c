@@ -1,4 +1,4 @@
-#include "unwind/unwind.h"
+#include "libmcount/objects/unwinder.h"
 
 #include "libmcount/base/kernel.h"
 #include "libmcount/objects/objects.h"

@@ -1,4 +1,4 @@
-#include "unwind/own_memory.h"
+#include "libmcount/base/own_memory.h"
 
 #include "libmcount/base/kernel.h"
 

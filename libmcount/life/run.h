@@ -1,1 +1,0 @@
-#include "libmcount/state/run.h"
