@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from support.machine import EMULATED, TARGET, glibc_version, native_only
+from support.machine import EMULATED, native_only
 
 TOGGLE = {"GMON_SIGNAL": "USR2"}
 
@@ -37,10 +37,7 @@ def test_waits_last_through_the_toggle(waits, scene):
     wait_under_fire(waits, scene, signal.SIGUSR2, TOGGLE)
 
 
-@pytest.mark.skipif(not TARGET.startswith("x86_64"), reason="select cannot be repeated on this CPU")
 def test_waits_last_through_a_sample_signal_from_outside(waits):
-    if glibc_version(waits) >= (2, 41):
-        pytest.skip("this glibc hides the number of an interrupted call")
     wait_under_fire(waits, "plain_waits", signal.SIGURG, {})
 
 

@@ -65,7 +65,6 @@ set_alarm (void)
                     NULL);
 }
 
-/* The waits whose system call the handler itself can resume.  */
 static VISIBLE void
 plain_waits (void)
 {
@@ -174,7 +173,6 @@ after_a_thread (void)
   all_waits ();
 }
 
-/* A handler has no room to wait here.  */
 static void
 on_a_small_stack (void)
 {
