@@ -119,3 +119,22 @@ def test_one_object_keeps_its_figures(busy, lab, glob):
 @pytest.mark.parametrize("option", ["--object", "--thread", "--process"])
 def test_a_choice_that_matches_nothing_is_an_error(busy, lab, option):
     assert re.search(f"{option}=nothing: no such", lab.reporter(f"{option}=nothing", status=1).stderr)
+
+
+def test_a_stack_that_leaves_an_object_twice_counts_once_on_the_arc_from_outside(made, lab):
+    app, lib = made.begin()
+    made.sample([app["main"], lib["step"], app["parse"], lib["step"]], 1)
+    made.sample([lib["work"], lib["step"]], 5)
+    made.write()
+    entry = lab.report("-b -q --object=libwork.so gmon.out")
+    callers = re.findall(r"(?m)^ +([\d.]+) +([\d.]+) +0/0 +<outside> ", entry)
+    assert callers == [("1.000", "0.000")]
+
+
+@pytest.mark.parametrize("glob", ["libw*.so", "*/libw*.so"])
+def test_a_symspec_names_objects_as_the_object_option_does(made, lab, glob):
+    app, lib = made.begin()
+    made.sample([app["main"], lib["step"]], 1)
+    made.write()
+    for choice in f"--object={glob}", f"-pstep@{glob}":
+        assert "step@libwork.so" in lab.reporter(["-b", "-p", choice, "gmon.out"]).stdout
