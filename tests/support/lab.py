@@ -90,7 +90,7 @@ class Lab:
 
     def source(self, word):
         """WORD, or the path of the test program that it names if the scratch folder has no such file."""
-        places = [] if (self / word).exists() else [self.programs, SHARED_PROGRAMS, SOURCE / "tests/programs"]
+        places = [] if (self / word).exists() else [self.programs, SHARED_PROGRAMS]
         return next((str(place / word) for place in places if (place / word).is_file()), word)
 
     def cc(self, arguments, compiler=CC):
