@@ -43,6 +43,4 @@ libreporter_a_SOURCES += \
   gprof-multi/object/symbols.c \
   gprof-multi/object/symbols.h \
   gprof-multi/object/unwind_ranges.c \
-  gprof-multi/object/unwind_ranges.h \
-  gprof-multi/object/x86_length.c \
-  gprof-multi/object/x86_length.h
+  gprof-multi/object/unwind_ranges.h
