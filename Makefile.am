@@ -19,11 +19,12 @@ runtime_sources =
 # Folders that are distributed whole, so that their files need no list.
 distributed_folders =
 
+# These are the layers, lowest first: a folder uses only those before it.
 include gmon/local.mk
 include unwind/local.mk
-include gprof-multi/local.mk
 include libmcount/local.mk
 include audit/local.mk
+include gprof-multi/local.mk
 include tests/local.mk
 include bench/local.mk
 include docs/local.mk

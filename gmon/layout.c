@@ -3,25 +3,51 @@
 #include <endian.h>
 #include <string.h>
 
-const struct gmon_layout gmon_header_layout
-    = { sizeof (struct gmon_header), "11114888", false };
-const struct gmon_layout gmon_table_layout
-    = { sizeof (struct gmon_table), "4444", false };
+#define RECORD(type, digits) .size = sizeof (struct type), .numbers = (digits)
+#define TABLE(type, digits) RECORD (type, digits), .is_table = true
+#define ITEM(member) offsetof (struct gmon_item, member)
+#define ENTRY(member) offsetof (struct gmon_entry, member)
 
+#define ARCS                                                                  \
+  TABLE (gmon_arc, "8884"),                                                   \
+      .counter = ENTRY (arc.calls),                                           \
+      .references = { { ENTRY (arc.caller_object), GMON_OBJECT, false } }
+
+#define ARCS_WITH_FUNCTION                                                    \
+  TABLE (gmon_enter_arc, "8884484"),                                          \
+      .counter = ENTRY (arc.calls),                                           \
+      .references = { { ENTRY (arc.caller_object), GMON_OBJECT, false },      \
+                      { ENTRY (enter.function_object), GMON_OBJECT, false } }
+
+const struct gmon_layout gmon_header_layout
+    = { RECORD (gmon_header, "11114888") };
+const struct gmon_layout gmon_table_layout = { RECORD (gmon_table, "4444") };
+
+/* A type refers only to itself and to types before it.  */
 static const struct gmon_layout layouts[GMON_TYPES] = {
   [GMON_PROCESS]
-  = { sizeof (struct gmon_process), "44444444444488888", false },
-  [GMON_OBJECT] = { sizeof (struct gmon_object), "44448888", false },
-  [GMON_THREAD] = { sizeof (struct gmon_thread), "444", false },
-  [GMON_NOTE] = { sizeof (struct gmon_note), "444", false },
-  [GMON_IMAGE] = { sizeof (struct gmon_image), "4444", false },
-  [GMON_MCOUNT_ARCS] = { sizeof (struct gmon_arc), "8884", true },
-  [GMON_ENTER_ARCS] = { sizeof (struct gmon_enter_arc), "8884484", true },
-  [GMON_LIBCALL_ARCS] = { sizeof (struct gmon_arc), "8884", true },
-  [GMON_FRAMES] = { sizeof (struct gmon_frame), "844", true },
-  [GMON_SAMPLES] = { sizeof (struct gmon_sample), "444488", true },
-  [GMON_EXTENTS] = { sizeof (struct gmon_extent), "844", true },
-  [GMON_IFUNC_ARCS] = { sizeof (struct gmon_enter_arc), "8884484", true },
+  = { RECORD (gmon_process, "44444444444488888"), .strings = 1 },
+  [GMON_OBJECT] = { RECORD (gmon_object, "44448888"), .strings = 1 },
+  [GMON_THREAD] = { RECORD (gmon_thread, "444") },
+  [GMON_NOTE] = { RECORD (gmon_note, "444"), .strings = 1 },
+  [GMON_IMAGE]
+  = { RECORD (gmon_image, "4444"),
+      .references = { { ITEM (image.object), GMON_OBJECT, false } } },
+  [GMON_MCOUNT_ARCS] = { ARCS },
+  [GMON_ENTER_ARCS] = { ARCS_WITH_FUNCTION },
+  [GMON_LIBCALL_ARCS] = { ARCS },
+  [GMON_FRAMES]
+  = { TABLE (gmon_frame, "844"),
+      .references = { { ENTRY (frame.caller), GMON_FRAMES, false },
+                      { ENTRY (frame.object), GMON_OBJECT, false } } },
+  [GMON_SAMPLES]
+  = { TABLE (gmon_sample, "444488"), .counter = ENTRY (sample.samples),
+      .references = { { ENTRY (sample.frame), GMON_FRAMES, true },
+                      { ENTRY (sample.thread), GMON_THREAD, false } } },
+  [GMON_EXTENTS]
+  = { TABLE (gmon_extent, "844"),
+      .references = { { ENTRY (extent.object), GMON_OBJECT, false } } },
+  [GMON_IFUNC_ARCS] = { ARCS_WITH_FUNCTION },
 };
 
 const struct gmon_layout *

@@ -46,13 +46,33 @@ struct gmon_entry
   };
 };
 
+/* A field that names a record or an entry of type TARGET.  */
+struct gmon_reference
+{
+  size_t offset; /* In a gmon_item or a gmon_entry; 0 ends a list.  */
+  enum gmon_type target;
+  bool is_required;
+};
+
+/* All that generic code knows about a type of record.  */
 struct gmon_layout
 {
   size_t size; /* Of the record's fixed part, or of the table's entries.  */
   /* A digit for each number at the start, its size in bytes.  */
   const char *numbers;
   bool is_table;
+  unsigned strings; /* How many must follow the fixed part.  */
+  /* The offset in a gmon_entry of the count that only grows, or 0.  */
+  size_t counter;
+  struct gmon_reference references[3];
 };
+
+/* The field of ITEM_OR_ENTRY that REFERENCE describes.  */
+static inline gmon_ref *
+gmon_field (void *item_or_entry, const struct gmon_reference *reference)
+{
+  return (gmon_ref *)((char *)item_or_entry + reference->offset);
+}
 
 extern const struct gmon_layout gmon_header_layout, gmon_table_layout;
 

@@ -140,9 +140,7 @@ item_makes_sense (const struct gmon_item *item)
              && tail_has_strings (item, item->process.argument_count + 1ULL);
     case GMON_OBJECT:
       return item->object.build_id_size <= GMON_BUILD_ID_MAX
-             && item->tail_size <= MAX_PATH_SIZE && tail_has_strings (item, 1);
-    case GMON_NOTE:
-      return tail_has_strings (item, 1);
+             && item->tail_size <= MAX_PATH_SIZE;
     case GMON_IMAGE:
       return item->image.size <= item->tail_size;
     default:
@@ -164,7 +162,7 @@ read_item (struct gmon_reader *reader, uint64_t offset, struct gmon_item *item)
   item->record = record; /* The bytes may have been read anew.  */
   item->tail = bytes + layout->size;
   item->tail_size = record.size - layout->size;
-  return item_makes_sense (item)
+  return (tail_has_strings (item, layout->strings) && item_makes_sense (item))
          || gmon_damaged (reader, offset, "a record's fields make no sense");
 }
 
