@@ -32,10 +32,9 @@ static uint64_t
 progress_in (struct gmon_reader *reader, uint32_t type)
 {
   uint64_t sum = 0;
-  if (gmon_layout_of (type)->is_table && type != GMON_FRAMES
-      && type != GMON_EXTENTS)
-    for (struct gmon_entry entry; gmon_read_entry (reader, &entry);)
-      sum += type == GMON_SAMPLES ? entry.sample.samples : entry.arc.calls;
+  size_t counter = gmon_layout_of (type)->counter;
+  for (struct gmon_entry entry; counter && gmon_read_entry (reader, &entry);)
+    sum += *(const uint64_t *)((const char *)&entry + counter);
   return sum;
 }
 

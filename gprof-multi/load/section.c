@@ -6,37 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A field of an entry that refers to something.  */
-struct reference
-{
-  enum gmon_type owner;
-  size_t offset;
-  enum gmon_type target;
-  bool is_required;
-};
-
-#define AT(member) offsetof (struct gmon_entry, member)
-
-static const struct reference references[] = {
-  { GMON_MCOUNT_ARCS, AT (arc.caller_object), GMON_OBJECT, false },
-  { GMON_ENTER_ARCS, AT (arc.caller_object), GMON_OBJECT, false },
-  { GMON_ENTER_ARCS, AT (enter.function_object), GMON_OBJECT, false },
-  { GMON_LIBCALL_ARCS, AT (arc.caller_object), GMON_OBJECT, false },
-  { GMON_FRAMES, AT (frame.caller), GMON_FRAMES, false },
-  { GMON_FRAMES, AT (frame.object), GMON_OBJECT, false },
-  { GMON_SAMPLES, AT (sample.frame), GMON_FRAMES, true },
-  { GMON_SAMPLES, AT (sample.thread), GMON_THREAD, false },
-  { GMON_EXTENTS, AT (extent.object), GMON_OBJECT, false },
-  { GMON_IFUNC_ARCS, AT (arc.caller_object), GMON_OBJECT, false },
-  { GMON_IFUNC_ARCS, AT (enter.function_object), GMON_OBJECT, false },
-};
-
-static gmon_ref *
-field_of (struct gmon_entry *entry, const struct reference *reference)
-{
-  return (gmon_ref *)((char *)entry + reference->offset);
-}
-
 /* Where the item or entry of TYPE that LINK names lies in the file.  */
 static gmon_ref
 ref_of_link (const struct section *section, enum gmon_type type, uint32_t link)
@@ -95,16 +64,35 @@ make_link (struct section *section, struct gmon_reader *reader, gmon_ref owner,
   return false;
 }
 
+/* Turn the references of OWNER, an item or entry of TYPE that lies at REF,
+   into links.  */
+static bool
+link_fields (struct section *section, struct gmon_reader *reader,
+             enum gmon_type type, void *owner, gmon_ref ref)
+{
+  for (const struct gmon_reference *it = gmon_layout_of (type)->references;
+       it->offset; it++)
+    if (!make_link (section, reader, ref, gmon_field (owner, it), it->target,
+                    it->is_required))
+      return false;
+  return true;
+}
+
+static void
+unlink_fields (const struct section *section, enum gmon_type type, void *owner)
+{
+  for (const struct gmon_reference *it = gmon_layout_of (type)->references;
+       it->offset; it++)
+    *gmon_field (owner, it)
+        = ref_of_link (section, it->target, *gmon_field (owner, it));
+}
+
 static bool
 link_entry (struct section *section, struct gmon_reader *reader,
             enum gmon_type type, struct gmon_entry *entry)
 {
-  for (const struct reference *it = references;
-       it < references + COUNT_OF (references); it++)
-    if (it->owner == type
-        && !make_link (section, reader, entry->ref, field_of (entry, it),
-                       it->target, it->is_required))
-      return false;
+  if (!link_fields (section, reader, type, entry, entry->ref))
+    return false;
   if (type == GMON_SAMPLES && entry->sample.walk_end > GMON_WALK_NOT_TAKEN)
     entry->sample.walk_end = GMON_WALK_NO_RULE;
   return make_link (section, reader, entry->ref, &entry->object, GMON_OBJECT,
@@ -116,14 +104,13 @@ link_entry (struct section *section, struct gmon_reader *reader,
 static bool
 link_section (struct section *section, struct gmon_reader *reader)
 {
-  for (size_t i = 0; i < section->items[GMON_IMAGE].count; i++)
-    {
-      struct gmon_item *item = &section->items[GMON_IMAGE].items[i];
-      make_link (section, reader, item->ref, &item->image.object, GMON_OBJECT,
-                 false);
-    }
   for (enum gmon_type type = 0; type < (int)GMON_TYPES; type++)
     {
+      for (size_t i = 0; i < section->items[type].count; i++)
+        {
+          struct gmon_item *item = &section->items[type].items[i];
+          link_fields (section, reader, type, item, item->ref);
+        }
       struct gmon_entry *entries = section->entries[type].items;
       size_t count = section->entries[type].count;
       section->entries[type].count = 0;
@@ -232,11 +219,7 @@ write_entries (struct section *section, struct gmon_writer *writer,
     {
       if (i == table_end)
         table_end += gmon_write_table (writer, type, entries + i, count - i);
-      for (const struct reference *it = references;
-           it < references + COUNT_OF (references); it++)
-        if (it->owner == type)
-          *field_of (&entries[i], it)
-              = ref_of_link (section, it->target, *field_of (&entries[i], it));
+      unlink_fields (section, type, &entries[i]);
       gmon_write_entry (writer, type, &entries[i]);
     }
 }
@@ -250,9 +233,7 @@ section_write (struct section *section, struct gmon_writer *writer)
       for (size_t i = 0; i < section->items[type].count; i++)
         {
           struct gmon_item *item = &section->items[type].items[i];
-          if (type == GMON_IMAGE)
-            item->image.object
-                = ref_of_link (section, GMON_OBJECT, item->image.object);
+          unlink_fields (section, type, item);
           gmon_write_item (writer, item);
         }
       write_entries (section, writer, type);
