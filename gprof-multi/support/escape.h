@@ -5,19 +5,13 @@
 #ifndef GPROF_MULTI_ESCAPE_H
 #define GPROF_MULTI_ESCAPE_H
 
+#include "gprof-multi/support/printable.h"
+
 #include <stdio.h>
 
 /* A printable copy of TEXT: control characters, those that break or reorder a
    line, and the ASCII characters in ALSO become \xNN too.  */
 char *escape_text (const char *text, const char *also);
-
-enum
-{
-  ESCAPE_SIZE = 4 /* The most that one byte becomes.  */
-};
-
-/* The same without allocating.  Return BUFFER.  */
-char *escape_into (char *buffer, const char *text, const char *also);
 
 /* Write TEXT in its printable form.  */
 void print_escaped (FILE *out, const char *text);

@@ -1,4 +1,8 @@
 libreporter_a_SOURCES += \
+  gprof-multi/support/command.c \
+  gprof-multi/support/command.h \
+  gprof-multi/support/duration.c \
+  gprof-multi/support/duration.h \
   gprof-multi/support/escape.c \
   gprof-multi/support/escape.h \
   gprof-multi/support/json.c \
@@ -16,6 +20,8 @@ libreporter_a_SOURCES += \
   gprof-multi/support/path.c \
   gprof-multi/support/path.h \
   gprof-multi/support/prefix.h \
+  gprof-multi/support/printable.c \
+  gprof-multi/support/printable.h \
   gprof-multi/support/progress.c \
   gprof-multi/support/progress.h \
   gprof-multi/support/sort.c \

@@ -1,6 +1,6 @@
 #include "gprof-multi/support/message.h"
 
-#include "gprof-multi/support/escape.h"
+#include "gprof-multi/support/printable.h"
 
 #include <stdarg.h>
 #include <stdio.h>
