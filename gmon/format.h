@@ -41,14 +41,20 @@ enum gmon_type
   GMON_THREAD,
   GMON_NOTE,
   GMON_IMAGE,
-  /* The rest are tables.  */
   GMON_MCOUNT_ARCS,
   GMON_ENTER_ARCS,
   GMON_LIBCALL_ARCS,
   GMON_FRAMES,
   GMON_SAMPLES,
   GMON_EXTENTS,
-  GMON_IFUNC_ARCS
+  GMON_IFUNC_ARCS,
+  GMON_NAME,
+  GMON_LABEL,
+  GMON_SWITCH,
+  GMON_TIMELINE,
+  GMON_EVENTS,
+  GMON_ANSWERS,
+  GMON_TYPES
 };
 
 struct gmon_record
@@ -62,7 +68,8 @@ enum gmon_state
   GMON_STATE_OPEN, /* Running if the file is locked, else killed.  */
   GMON_STATE_EXITED,
   GMON_STATE_EXECED,
-  GMON_STATE_SNAPSHOT
+  GMON_STATE_SNAPSHOT,
+  GMON_STATE_DETACHED /* Recording ended, and the process ran on.  */
 };
 
 enum gmon_clock
@@ -78,7 +85,8 @@ enum gmon_source
   GMON_SOURCE_PERF = 2,
   GMON_SOURCE_OBSERVER = 4,
   /* A thread wanted a perf event and had to do with the timer.  */
-  GMON_SOURCE_PERF_REFUSED = 8
+  GMON_SOURCE_PERF_REFUSED = 8,
+  GMON_SOURCE_OUTSIDE = 16 /* Another process took them.  */
 };
 
 enum gmon_process_flag
@@ -109,16 +117,27 @@ struct gmon_process
   uint64_t lost_calls;
   uint64_t lost_samples;
   uint64_t lost_ns;
-  uint64_t spare;
+  /* The start time in /proc/PID/stat, by which a reader knows that the writer
+     lives where the file's lock does not hold; otherwise 0.  */
+  uint64_t birth;
 };
 
 enum gmon_object_flag
 {
   GMON_OBJECT_EXECUTABLE = 1,
   GMON_OBJECT_VDSO = 2,
-  GMON_OBJECT_DIGEST = 4,  /* DIGEST is set, for want of a build ID.  */
-  GMON_OBJECT_LIBCALLS = 8 /* Calls to its dynamic symbols are counted.  */
+  GMON_OBJECT_DIGEST = 4,   /* DIGEST is set, for want of a build ID.  */
+  GMON_OBJECT_LIBCALLS = 8, /* Calls to its dynamic symbols are counted.  */
+  /* It has no file, and only GMON_NAME records name its code.  */
+  GMON_OBJECT_NAMED = 16,
+  /* DIGEST stands for the file's size, inode and times, not its bytes.  */
+  GMON_OBJECT_STAMP = 32
 };
+
+/* The paths of objects that have GMON_OBJECT_NAMED.  */
+#define GMON_KERNEL_PATH "[kernel]"
+#define GMON_JIT_PATH "[jit]"
+#define GMON_PYTHON_PATH "[python]"
 
 /* An ELF file mapped at one address; its zero-terminated path follows.  An
    address in it, less BIAS, is a link-time address.  */
@@ -164,6 +183,63 @@ struct gmon_image
   struct gmon_record record;
   gmon_ref object;
   uint32_t size;
+};
+
+enum gmon_name_flag
+{
+  GMON_NAME_BY_LINE = 1 /* An address less START is a line of the source.  */
+};
+
+/* A function that no file on disk names.  Its name follows, and then the path
+   of its source, which may be empty; both are zero-terminated.  */
+struct gmon_name
+{
+  struct gmon_record record;
+  gmon_ref object;
+  uint32_t line; /* Where it is defined, or 0.  */
+  uint64_t start;
+  uint32_t size;
+  uint32_t flags;
+};
+
+enum gmon_label_kind
+{
+  GMON_LABEL_REAL_PATH = 1, /* The object's, with symbolic links resolved.  */
+  GMON_LABEL_TITLE          /* What the process calls itself for ps.  */
+};
+
+/* A zero-terminated text follows.  Of several labels of one kind and subject,
+   the last counts.  */
+struct gmon_label
+{
+  struct gmon_record record;
+  uint32_t kind;
+  gmon_ref subject; /* An object, or 0 for the process.  */
+};
+
+/* Where "gprof-multi ctl" turns recording on and off.  An order is the time
+   when it was given, in nanoseconds since the Epoch, times 2, plus 1 for on.
+ */
+struct gmon_switch
+{
+  struct gmon_record record;
+  uint64_t order;  /* The latest, or 0.  */
+  uint64_t obeyed; /* The latest that the process has carried out.  */
+  uint64_t spare;
+};
+
+/* The process keeps GMON_EVENTS.  */
+struct gmon_timeline
+{
+  struct gmon_record record;
+  uint64_t dropped_until_ns; /* Events up to then may have been overwritten. */
+};
+
+/* What a pack knows of one build's addresses follows; see gmon/pack.h.  */
+struct gmon_answers
+{
+  struct gmon_record record;
+  uint64_t build;
 };
 
 /* Entries of ENTRY_SIZE bytes fill the rest of the record.  An entry whose
@@ -235,6 +311,29 @@ enum gmon_walk_end
   GMON_WALK_NOT_TAKEN /* The time has no stack; see GMON_AT_UNSAMPLED.  */
 };
 
+enum gmon_cause
+{
+  GMON_CAUSE_UNKNOWN,
+  /* Why a thread was in the kernel.  */
+  GMON_CAUSE_SYSTEM_CALL,
+  GMON_CAUSE_PAGE_FAULT,
+  /* Why no sample saw the time at GMON_AT_UNSAMPLED.  */
+  GMON_CAUSE_START, /* It came before the sampling of a process or thread.  */
+  GMON_CAUSE_END,   /* It came after a thread's last sample.  */
+  GMON_CAUSE_BLOCKED_SIGNAL,
+  GMON_CAUSE_WITHHELD, /* The kernel sent no samples.  */
+  GMON_CAUSE_SANDBOX,
+  GMON_CAUSE_NO_SOURCE, /* There was neither a timer nor a perf event.  */
+  GMON_CAUSE_STOPPED,
+  GMON_CAUSE_NO_PROC,
+  GMON_CAUSE_IO_URING,
+  GMON_CAUSE_LOST,   /* A ring of perf samples overflowed.  */
+  GMON_CAUSE_KERNEL, /* Samples in the kernel were not permitted.  */
+  GMON_CAUSES
+};
+
+#define GMON_UNKNOWN_SYSTEM_CALL UINT32_MAX
+
 /* The time of one thread in one stack.  SAMPLES can be 0 where NS is not.  */
 struct gmon_sample
 {
@@ -244,6 +343,19 @@ struct gmon_sample
   uint32_t walk_end;
   uint64_t samples;
   uint64_t ns;
+  /* Entries may end here, and the rest then counts as 0.  */
+  uint32_t cause;       /* enum gmon_cause.  */
+  uint32_t system_call; /* Its number, with GMON_CAUSE_SYSTEM_CALL.  */
+  uint64_t spare;
+};
+
+/* The WEIGHT nanoseconds that end at NS were charged to SAMPLE.  Entries are
+   reused once the timeline is full, so they are in no order.  */
+struct gmon_event
+{
+  uint64_t ns; /* Since the process's START_NS; never 0.  */
+  gmon_ref sample;
+  uint32_t weight;
 };
 
 /* The bounds of a function that was met, from the unwind data.  They keep

@@ -26,7 +26,7 @@ const struct gmon_layout gmon_table_layout = { RECORD (gmon_table, "4444") };
 /* A type refers only to itself and to types before it.  */
 static const struct gmon_layout layouts[GMON_TYPES] = {
   [GMON_PROCESS]
-  = { RECORD (gmon_process, "44444444444488888"), .strings = 1 },
+  = { RECORD (gmon_process, "444444444444888888"), .strings = 1 },
   [GMON_OBJECT] = { RECORD (gmon_object, "44448888"), .strings = 1 },
   [GMON_THREAD] = { RECORD (gmon_thread, "444") },
   [GMON_NOTE] = { RECORD (gmon_note, "444"), .strings = 1 },
@@ -41,13 +41,27 @@ static const struct gmon_layout layouts[GMON_TYPES] = {
       .references = { { ENTRY (frame.caller), GMON_FRAMES, false },
                       { ENTRY (frame.object), GMON_OBJECT, false } } },
   [GMON_SAMPLES]
-  = { TABLE (gmon_sample, "444488"), .counter = ENTRY (sample.samples),
+  = { TABLE (gmon_sample, "44448844"),
+      .least_size = offsetof (struct gmon_sample, cause),
+      .counter = ENTRY (sample.samples),
       .references = { { ENTRY (sample.frame), GMON_FRAMES, true },
                       { ENTRY (sample.thread), GMON_THREAD, false } } },
   [GMON_EXTENTS]
   = { TABLE (gmon_extent, "844"),
       .references = { { ENTRY (extent.object), GMON_OBJECT, false } } },
   [GMON_IFUNC_ARCS] = { ARCS_WITH_FUNCTION },
+  [GMON_NAME]
+  = { RECORD (gmon_name, "4444844"), .strings = 2,
+      .references = { { ITEM (name.object), GMON_OBJECT, false } } },
+  [GMON_LABEL]
+  = { RECORD (gmon_label, "4444"), .strings = 1,
+      .references = { { ITEM (label.subject), GMON_OBJECT, false } } },
+  [GMON_SWITCH] = { RECORD (gmon_switch, "4488") },
+  [GMON_TIMELINE] = { RECORD (gmon_timeline, "448") },
+  [GMON_EVENTS]
+  = { TABLE (gmon_event, "844"),
+      .references = { { ENTRY (event.sample), GMON_SAMPLES, true } } },
+  [GMON_ANSWERS] = { RECORD (gmon_answers, "448") },
 };
 
 const struct gmon_layout *

@@ -9,11 +9,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum
-{
-  GMON_TYPES = GMON_IFUNC_ARCS + 1
-};
-
 /* A record that is no table.  */
 struct gmon_item
 {
@@ -26,6 +21,11 @@ struct gmon_item
     struct gmon_thread thread;
     struct gmon_note note;
     struct gmon_image image;
+    struct gmon_name name;
+    struct gmon_label label;
+    struct gmon_switch control;
+    struct gmon_timeline timeline;
+    struct gmon_answers answers;
   };
   char *tail; /* What follows the fixed part.  */
   size_t tail_size;
@@ -43,6 +43,7 @@ struct gmon_entry
     struct gmon_frame frame;
     struct gmon_sample sample;
     struct gmon_extent extent;
+    struct gmon_event event;
   };
 };
 
@@ -61,7 +62,8 @@ struct gmon_layout
   /* A digit for each number at the start, its size in bytes.  */
   const char *numbers;
   bool is_table;
-  unsigned strings; /* How many must follow the fixed part.  */
+  size_t least_size; /* Of the entries of an earlier release, or 0.  */
+  unsigned strings;  /* How many must follow the fixed part.  */
   /* The offset in a gmon_entry of the count that only grows, or 0.  */
   size_t counter;
   struct gmon_reference references[3];

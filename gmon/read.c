@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -178,7 +179,8 @@ read_table (struct gmon_reader *reader, uint64_t offset,
     return false;
   gmon_convert (table, bytes, &gmon_table_layout);
   table->record = record;
-  if (table->entry_size < gmon_layout_of (record.type)->size
+  const struct gmon_layout *layout = gmon_layout_of (record.type);
+  if (table->entry_size < (layout->least_size ?: layout->size)
       || table->entry_size > MAX_ENTRY_SIZE || table->entry_size % GMON_UNIT)
     return gmon_damaged (reader, offset, "entries have an impossible size");
   reader->next_entry = offset + sizeof *table;
@@ -222,9 +224,12 @@ gmon_read_entry (struct gmon_reader *reader, struct gmon_entry *entry)
   while (layout
          && reader->next_entry + table->entry_size <= reader->next_record)
     {
-      const char *bytes = bytes_at (reader, reader->next_entry, layout->size);
-      if (!bytes)
+      size_t size = MIN (table->entry_size, layout->size);
+      const char *found = bytes_at (reader, reader->next_entry, size);
+      if (!found)
         return false;
+      char bytes[sizeof *entry] = "";
+      memcpy (bytes, found, size);
       *entry = (struct gmon_entry){
         .ref = (gmon_ref)(reader->next_entry / GMON_UNIT),
         .object = table->object,

@@ -107,6 +107,12 @@ parse_libcalls (struct settings *settings, const char *text, size_t length)
 }
 
 static const char *
+parse_count (struct settings *settings, const char *text, size_t length)
+{
+  return copy_text (settings->count, text, length);
+}
+
+static const char *
 parse_hz (struct settings *settings, const char *text, size_t length)
 {
   struct words in = { text, text + length };
@@ -131,27 +137,51 @@ static const char *
 parse_source (struct settings *settings, const char *text, size_t length)
 {
   struct words in = { text, text + length };
-  if (!is (in, "auto") && !is (in, "timer"))
-    return "is neither auto nor timer";
-  settings->source = is (in, "timer") ? SOURCE_TIMER : SOURCE_AUTO;
+  if (is (in, "auto"))
+    settings->source = SOURCE_AUTO;
+  else if (is (in, "timer"))
+    settings->source = SOURCE_TIMER;
+  else if (is (in, "outside"))
+    settings->source = SOURCE_OUTSIDE;
+  else
+    return "is neither auto nor timer nor outside";
   return NULL;
 }
 
 static const char *
-parse_paused (struct settings *settings, const char *text, size_t length)
+read_switch (bool *on, const char *text, size_t length)
 {
   struct words in = { text, text + length };
   if (is (in, "1") || is (in, "yes") || is (in, "true") || is (in, "on"))
-    settings->paused = true;
+    *on = true;
   else if (is (in, "0") || is (in, "no") || is (in, "false") || is (in, "off"))
-    settings->paused = false;
+    *on = false;
   else
     return "is neither 0 nor 1";
   return NULL;
 }
 
 static const char *
-parse_max_size (struct settings *settings, const char *text, size_t length)
+parse_paused (struct settings *settings, const char *text, size_t length)
+{
+  return read_switch (&settings->paused, text, length);
+}
+
+static const char *
+parse_kernel (struct settings *settings, const char *text, size_t length)
+{
+  return read_switch (&settings->kernel, text, length);
+}
+
+static const char *
+parse_python (struct settings *settings, const char *text, size_t length)
+{
+  return read_switch (&settings->python, text, length);
+}
+
+/* A size from LEAST bytes to 32G, or 0.  */
+static uint64_t
+read_size (const char *text, size_t length, uint64_t least)
 {
   struct words in = { text, text + length };
   uint64_t size;
@@ -162,10 +192,31 @@ parse_max_size (struct settings *settings, const char *text, size_t length)
     size <<= 20;
   else if (take (&in, "g"))
     size = size > MEGABYTE ? UINT64_MAX : size << 30;
-  if (!has_number || in.at != in.end || size < MEGABYTE / 16
-      || size > 32768 * MEGABYTE)
+  bool fits = size >= least && size <= 32768 * MEGABYTE;
+  return has_number && in.at == in.end && fits ? size : 0;
+}
+
+static const char *
+parse_max_size (struct settings *settings, const char *text, size_t length)
+{
+  uint64_t size = read_size (text, length, MEGABYTE / 16);
+  if (!size)
     return "is not a size from 64K to 32G";
   settings->max_size = size;
+  return NULL;
+}
+
+static const char *
+parse_timeline (struct settings *settings, const char *text, size_t length)
+{
+  bool on;
+  uint64_t size = read_size (text, length, MEGABYTE / 256);
+  if (size)
+    settings->timeline = size;
+  else if (!read_switch (&on, text, length))
+    settings->timeline = on ? 16 * MEGABYTE : 0;
+  else
+    return "is neither 0 nor 1 nor a size from 4K to 32G";
   return NULL;
 }
 
@@ -249,37 +300,46 @@ parse_signal (struct settings *settings, const char *text, size_t length)
     }
 }
 
-const struct setting setting_table[]
-    = { { "GMON_OUT", "out", "PATH",
-          "where to write; %p pid, %e program, %h host, %r rank", parse_out },
-        { "GMON_OUT_PREFIX", "out-prefix", "PREFIX", "write to PREFIX.PID",
-          parse_out_prefix },
-        { "GMON_HZ", "hz", "RATE",
-          "samples a second in each thread (1000); 0 only counts", parse_hz },
-        { "GMON_CLOCK", "clock", "cpu|wall", "wall shows blocked time too",
-          parse_clock },
-        { "GMON_SOURCE", "source", "auto|timer",
-          "timer does without perf events", parse_source },
-        { "GMON_SIGNAL", "signal", "SIGNAL", "a signal that toggles recording",
-          parse_signal },
-        { "GMON_PAUSED", "paused", NULL, "start with recording off",
-          parse_paused },
-        { "GMON_LIBCALLS", "libcalls", "GLOB[,GLOB]",
-          "count calls into these libraries", parse_libcalls },
-        { "GMON_MAX_SIZE", "max-size", "SIZE",
-          "the most that a file grows (256M)", parse_max_size },
-        { NULL, NULL, NULL, NULL, NULL } };
+const struct setting setting_table[] = {
+  { "GMON_OUT", "out", "PATH",
+    "where to write; %p pid, %e program, %h host, %r rank", parse_out },
+  { "GMON_OUT_PREFIX", "out-prefix", "PREFIX", "write to PREFIX.PID",
+    parse_out_prefix },
+  { "GMON_HZ", "hz", "RATE",
+    "samples a second in each thread (1000); 0 only counts", parse_hz },
+  { "GMON_CLOCK", "clock", "cpu|wall", "wall shows blocked time too",
+    parse_clock },
+  { "GMON_SOURCE", "source", "auto|timer|outside",
+    "timer does without perf events, outside without the module",
+    parse_source },
+  { "GMON_SIGNAL", "signal", "SIGNAL", "a signal that toggles recording",
+    parse_signal },
+  { "GMON_PAUSED", "paused", NULL, "start with recording off", parse_paused },
+  { "GMON_LIBCALLS", "libcalls", "GLOB[,GLOB]",
+    "count calls into these libraries", parse_libcalls },
+  { "GMON_COUNT", "count", "GLOB[,GLOB]",
+    "count every call in these objects, as they are built", parse_count },
+  { "GMON_KERNEL", "kernel", NULL, "add the kernel's frames", parse_kernel },
+  { "GMON_PYTHON", "python", NULL, "add Python's frames", parse_python },
+  { "GMON_TIMELINE", "timeline", "[SIZE]",
+    "keep when each sample was taken, in SIZE (16M)", parse_timeline },
+  { "GMON_MAX_SIZE", "max-size", "SIZE", "the most that a file grows (256M)",
+    parse_max_size },
+  { NULL, NULL, NULL, NULL, NULL }
+};
 
 void
 settings_init (struct settings *settings)
 {
   settings->out[0] = settings->out_prefix[0] = settings->libcalls[0] = 0;
+  settings->count[0] = 0;
   settings->hz = 1000;
   settings->clock = GMON_CLOCK_CPU;
   settings->source = SOURCE_AUTO;
   settings->signal = 0;
-  settings->paused = false;
+  settings->paused = settings->kernel = settings->python = false;
   settings->max_size = 256 * MEGABYTE;
+  settings->timeline = 0;
 }
 
 const char *

@@ -12,6 +12,9 @@
 /* Set by a run's first process, for its descendants.  */
 #define RUN_VARIABLE "GMON_RUN"
 
+/* Set by the launcher: the folder in which builds are kept.  */
+#define KEEP_VARIABLE "GMON_KEEP"
+
 #define MODULE_NAME "libgmonaudit.so"
 
 /* ld.so skips a longer entry of LD_AUDIT without a word.  */
@@ -26,7 +29,8 @@ enum
 enum source_choice
 {
   SOURCE_AUTO,
-  SOURCE_TIMER
+  SOURCE_TIMER,
+  SOURCE_OUTSIDE /* Only the launcher can do this.  */
 };
 
 struct settings
@@ -34,19 +38,25 @@ struct settings
   char out[MAX_SETTING_LENGTH + 1];
   char out_prefix[MAX_SETTING_LENGTH + 1];
   char libcalls[MAX_SETTING_LENGTH + 1];
+  char count[MAX_SETTING_LENGTH + 1];
   uint32_t hz;
   enum gmon_clock clock;
   enum source_choice source;
   int signal;
   bool paused;
+  bool kernel;
+  bool python;
   uint64_t max_size;
+  uint64_t timeline; /* The size of its ring, or 0.  */
 };
 
 struct setting
 {
   const char *variable;
-  const char *option;   /* The launcher's, without dashes.  */
-  const char *argument; /* For --help; NULL for a switch, which sets "1".  */
+  const char *option; /* The launcher's, without dashes.  */
+  /* For --help.  An option that has none, or one in brackets that is left out,
+     sets "1".  */
+  const char *argument;
   const char *help;
   const char *(*parse) (struct settings *, const char *text, size_t length);
 };
