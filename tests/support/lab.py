@@ -62,7 +62,8 @@ class Lab:
     def __init__(self, folder):
         self.folder = folder
         self.env = {name: value for name, value in os.environ.items()
-                    if not name.startswith("GMON_")} | {"LC_ALL": "C"}
+                    if not name.startswith(("GMON_", "DEBUGINFOD_"))}
+        self.env |= {"LC_ALL": "C", "GPROF_MULTI_CACHE": "off"}
 
     def __truediv__(self, name):
         return self.folder / name
