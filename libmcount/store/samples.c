@@ -129,9 +129,10 @@ find_sample (struct writer *writer, const struct gmon_thread *record,
       = { GMON_SAMPLES, 0, sizeof (struct gmon_sample), GMON_SAMPLES };
   if (!record || !place.frame)
     return NULL;
-  struct gmon_sample model = { place.frame, store_ref (writer->store, record),
-                               activity,    place.walk_end,
-                               0,           0 };
+  struct gmon_sample model = { .frame = place.frame,
+                               .thread = store_ref (writer->store, record),
+                               .activity = activity,
+                               .walk_end = place.walk_end };
   struct gmon_sample *sample = writer_find (writer, kind.tag, &model);
   return sample ? sample : writer_add (writer, &kind, &model);
 }
