@@ -14,6 +14,7 @@ struct object_identity
   size_t build_id_size;
   bool has_digest;
   uint64_t digest;
+  const char *real_path; /* Where its symbolic links led, or NULL.  */
 };
 
 /* Folders from --object-path.  */
@@ -25,9 +26,10 @@ struct search_path
 
 struct code_function
 {
-  uint64_t start; /* Of the function, also for an address in its cold part.  */
+  uint64_t start; /* Of the function, also for an address in a fragment.  */
   uint64_t size;
   const char *name; /* Mangled, without version; NULL if it has none.  */
+  const char *merged_with; /* Another function with this code, or NULL.  */
   bool is_local;
   bool is_plt; /* NAME is then "TARGET@plt".  */
 };
@@ -41,13 +43,24 @@ struct raw_symbol
   uint8_t binding; /* STB_*.  */
   uint8_t type;    /* STT_*.  */
   bool is_defined;
-  bool in_code; /* Its section is executable.  */
+  bool by_descriptor; /* ADDRESS is where its ppc64 descriptor leads.  */
+  bool in_code;       /* Its section is executable.  */
 };
 
 struct source_place
 {
   const char *file; /* With the compilation folder.  */
   uint32_t line;
+  const uint8_t *md5; /* Of the file as it was compiled: 16 bytes, or NULL.  */
+};
+
+/* A copy of a function that the compiler put into its caller.  A place that is
+   not known has no file.  */
+struct inlined_frame
+{
+  const char *name; /* Mangled, or else with its namespaces and classes.  */
+  struct source_place declared;
+  struct source_place call; /* In the caller.  */
 };
 
 /* Code from START up to END belongs to PLACE.  */

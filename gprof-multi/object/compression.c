@@ -1,5 +1,7 @@
 #include "gprof-multi/object/compression.h"
 
+#include "gprof-multi/object/elf_open.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +14,9 @@ enum
   METHOD_ZLIB = 1,
   METHOD_ZSTD = 2,
   /* No deflated stream grows by more, and no real DWARF comes near it.  */
-  MAX_GROWTH = 1032
+  MAX_GROWTH = 1032,
+  XZ_OUT_OF_ROOM = 10, /* LZMA_BUF_ERROR.  */
+  XZ_MAX_MEMORY = 256 << 20
 };
 
 #define MAX_PLAIN_SIZE UINT32_MAX
@@ -119,9 +123,8 @@ find_debug_section (const struct elf_file *file, const char *name)
 }
 
 struct cursor
-debug_section_contents (struct elf_file *file, const char *name)
+plain_contents (struct elf_file *file, struct elf_section *section)
 {
-  struct elf_section *section = find_debug_section (file, name);
   if (!section
       || !(section->flags & SHF_COMPRESSED || section->name[1] == 'z'))
     return elf_contents (file, section);
@@ -130,4 +133,58 @@ debug_section_contents (struct elf_file *file, const char *name)
   struct cursor in = cursor_over (section->unpacked, section->unpacked_size);
   in.big_endian = file->big_endian;
   return in;
+}
+
+struct cursor
+debug_section_contents (struct elf_file *file, const char *name)
+{
+  return plain_contents (file, find_debug_section (file, name));
+}
+
+typedef int xz_decoder (uint64_t *memory_limit, uint32_t flags,
+                        const void *allocator, const uint8_t *in,
+                        size_t *in_used, size_t in_size, uint8_t *out,
+                        size_t *out_used, size_t out_size);
+
+/* The plain size is not stated up front, so the room grows until it fits.  */
+static struct elf_file *
+unpack_image (const char *name, xz_decoder *decode, struct cursor in)
+{
+  struct elf_file *image = NULL;
+  int result = XZ_OUT_OF_ROOM;
+  for (size_t growth = 8; result == XZ_OUT_OF_ROOM && growth <= MAX_GROWTH;
+       growth *= 4)
+    {
+      uint64_t memory_limit = XZ_MAX_MEMORY;
+      size_t room = growth * cursor_left (&in), used = 0, size = 0;
+      uint8_t *plain = malloc (room);
+      if (!plain)
+        break;
+      result = decode (&memory_limit, 0, NULL, in.at, &used, cursor_left (&in),
+                       plain, &size, room);
+      if (!result)
+        image = elf_from_image (name, plain, size);
+      free (plain);
+    }
+  return image;
+}
+
+struct elf_file *
+open_embedded_symbols (struct elf_file *file)
+{
+  struct cursor in
+      = elf_contents (file, elf_section_named (file, ".gnu_debugdata"));
+  if (!cursor_left (&in))
+    return NULL;
+  void *library = dlopen ("liblzma.so.5", RTLD_LAZY);
+  xz_decoder *decode
+      = library ? dlsym (library, "lzma_stream_buffer_decode") : NULL;
+  struct elf_file *image
+      = decode ? unpack_image (file->path, decode, in) : NULL;
+  if (!image)
+    elf_warn (file, "the names in its .gnu_debugdata are left out; %s",
+              decode ? "that section is damaged" : "install liblzma.so.5");
+  if (library)
+    dlclose (library);
+  return image;
 }

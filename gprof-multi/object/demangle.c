@@ -1,67 +1,125 @@
-/* C++ names, by the demangler of the system's C++ library.
+/* C++ names go to the demangler of the system's C++ library, and the others to
+   binutils' c++filt.
 
    A mangled name refers back to its own parts, so one of 200 bytes can stand
-   for terabytes, and the demangler cannot be told to stop.  Names that could
-   grow so are demangled in a child process with a limit on its CPU time.  */
+   for terabytes, and the library cannot be told to stop.  Names that could
+   grow so are demangled in a child process too.  */
 
 #include "gprof-multi/object/demangle.h"
 
+#include "gprof-multi/object/line_filter.h"
 #include "gprof-multi/support/memory.h"
 #include "gprof-multi/support/prefix.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
-#include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
-#include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#define HASH_MARK "17h"
 
 enum
 {
-  MAX_NAME_SIZE = 65536,
+  MAX_NAME_SIZE = 32766,    /* c++filt splits a longer word.  */
+  LIBRARY_NAME_SIZE = 1000, /* The library may refuse a longer name.  */
   SAFE_NAME_SIZE = 512,
   SAFE_REFERENCES = 8, /* Each can at most double the result.  */
-  CHILD_MICROSECONDS = 100000,
-  MAX_CHILDREN = 10 /* After that many have died, risky names stay mangled.  */
+  HASH_DIGITS = 16
+};
+
+enum language
+{
+  LANGUAGE_RUST, /* Its older symbols are valid C++ too, so it comes first.  */
+  LANGUAGE_CXX,
+  LANGUAGE_D,
+  LANGUAGE_JAVA,
+  LANGUAGE_ADA,
+  LANGUAGE_COUNT
 };
 
 struct demangler
 {
+  unsigned languages; /* A bit for each.  */
   bool has_looked;
   char *(*run) (const char *name, char *buffer, size_t *size, int *status);
-  unsigned children_started;
-  pid_t child; /* Or 0.  */
-  int socket;
-  char message[MAX_NAME_SIZE + 1];
+  struct line_filter guarded_library;
+  struct line_filter filters[LANGUAGE_COUNT];
+  bool has_warned;
 };
 
-struct demangler *
-demangler_new (void)
+size_t
+rust_stem_length (const char *symbol)
 {
-  return xcalloc (1, sizeof (struct demangler));
+  if (!past_prefix (symbol, "_ZN"))
+    return 0;
+  for (const char *at = symbol; (at = strstr (at, HASH_MARK)); at++)
+    {
+      const char *hash = at + strlen (HASH_MARK);
+      if (strspn (hash, "0123456789abcdef") == HASH_DIGITS
+          && hash[HASH_DIGITS] == 'E' && strchr (".@", hash[HASH_DIGITS + 1]))
+        return at - symbol;
+    }
+  return 0;
 }
 
-static void
-stop_child (struct demangler *demangler)
+bool
+is_rust_symbol (const char *symbol)
 {
-  if (!demangler->child)
-    return;
-  shutdown (demangler->socket, SHUT_RDWR);
-  close (demangler->socket);
-  TEMP_FAILURE_RETRY (waitpid (demangler->child, NULL, 0));
-  demangler->child = 0;
+  const char *path = past_prefix (symbol, "_R");
+  return path ? *path && strchr ("CIMNXY", *path) && strstr (path, "Cs")
+              : rust_stem_length (symbol) != 0;
 }
 
-void
-demangler_free (struct demangler *demangler)
+/* The demangler would take any other name for a type: "f" for float.  */
+static bool
+is_cxx_symbol (const char *name)
 {
-  if (demangler)
-    stop_child (demangler);
-  free (demangler);
+  return past_prefix (name, "_Z") || past_prefix (name, "_GLOBAL__I_")
+         || past_prefix (name, "_GLOBAL__D_");
+}
+
+static bool
+is_d_symbol (const char *name)
+{
+  const char *rest = past_prefix (name, "_D");
+  return rest && (isdigit ((unsigned char)*rest) || !strcmp (rest, "main"));
+}
+
+static bool
+may_be_ada_symbol (const char *name)
+{
+  return past_prefix (name, "_ada_") || (*name != '_' && strstr (name, "__"));
+}
+
+static const struct
+{
+  const char *style;
+  bool (*has_symbol) (const char *name);
+} languages[] = {
+  [LANGUAGE_RUST] = { "rust", is_rust_symbol },
+  [LANGUAGE_CXX] = { "gnu-v3", is_cxx_symbol },
+  [LANGUAGE_D] = { "dlang", is_d_symbol },
+  [LANGUAGE_JAVA] = { "java", is_cxx_symbol },
+  [LANGUAGE_ADA] = { "gnat", may_be_ada_symbol },
+};
+
+static unsigned
+languages_of (const char *style)
+{
+  const unsigned automatic = 1 << LANGUAGE_RUST | 1 << LANGUAGE_CXX;
+  if (!style)
+    return automatic | 1 << LANGUAGE_D;
+  for (unsigned i = 0; i < LANGUAGE_COUNT; i++)
+    if (!strcmp (style, languages[i].style))
+      return 1U << i;
+  return strcmp (style, "auto") ? 0 : automatic;
+}
+
+bool
+demangling_style_is_known (const char *style)
+{
+  return languages_of (style) || !strcmp (style, "none");
 }
 
 /* The library stays loaded: libstdc++ does not free what it allocates when it
@@ -91,71 +149,78 @@ demangle_here (const struct demangler *demangler, const char *name)
   return demangler->run (name, NULL, NULL, &status);
 }
 
+/* The streams are new, since the parent's may hold unwritten text.  */
 static bool
-send_text (int socket, const char *text)
+serve_by_library (const void *demangler)
 {
-  size_t size = strlen (text) + 1;
-  return size <= MAX_NAME_SIZE
-         && TEMP_FAILURE_RETRY (send (socket, text, size, MSG_NOSIGNAL)) > 0;
-}
-
-static bool
-receive_text (int socket, char *text)
-{
-  return TEMP_FAILURE_RETRY (recv (socket, text, MAX_NAME_SIZE, 0)) > 0;
-}
-
-/* Answer each name, with "" for a failure, or die trying.  */
-static _Noreturn void
-serve (struct demangler *demangler, int socket)
-{
-  const struct itimerval limit = { .it_value.tv_usec = CHILD_MICROSECONDS };
-  const struct rlimit no_core = { 0, 0 };
-  sigset_t none;
-  sigemptyset (&none);
-  sigprocmask (SIG_SETMASK, &none, NULL);
-  signal (SIGVTALRM, SIG_DFL);
-  setrlimit (RLIMIT_CORE, &no_core);
-  while (receive_text (socket, demangler->message)
-         && setitimer (ITIMER_VIRTUAL, &limit, NULL) == 0)
+  FILE *in = fdopen (STDIN_FILENO, "r");
+  char *line = NULL;
+  for (size_t size = 0; in && getline (&line, &size, in) > 0;)
     {
-      char *result = demangle_here (demangler, demangler->message);
-      if (!send_text (socket, result ? result : ""))
-        break;
+      line[strcspn (line, "\n")] = '\0';
+      char *result = demangle_here (demangler, line);
+      dprintf (STDOUT_FILENO, "%s\n", result ? result : line);
       free (result);
     }
-  _exit (EXIT_SUCCESS);
+  free (line);
+  return in && !fclose (in);
 }
 
 static bool
-start_child (struct demangler *demangler)
+serve_by_cxxfilt (const void *style)
 {
-  int sockets[2];
-  if (demangler->children_started == MAX_CHILDREN
-      || socketpair (AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
-    return false;
-  demangler->children_started++;
-  pid_t child = fork ();
-  if (child <= 0)
-    close (sockets[0]);
-  if (child == 0)
-    serve (demangler, sockets[1]);
-  close (sockets[1]);
-  demangler->socket = sockets[0];
-  demangler->child = child > 0 ? child : 0;
-  return child > 0;
+  execlp ("c++filt", "c++filt", "--no-verbose", "--no-recurse-limit",
+          "--no-strip-underscore", "--format", style, NULL);
+  return false;
+}
+
+struct demangler *
+demangler_in_style (const char *style)
+{
+  struct demangler *demangler = xcalloc (1, sizeof *demangler);
+  demangler->languages = languages_of (style);
+  demangler->guarded_library = (struct line_filter){ .serve = serve_by_library,
+                                                     .context = demangler };
+  for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+    demangler->filters[i]
+        = (struct line_filter){ .serve = serve_by_cxxfilt,
+                                .context = languages[i].style };
+  return demangler;
+}
+
+void
+demangler_free (struct demangler *demangler)
+{
+  if (!demangler)
+    return;
+  line_filter_stop (&demangler->guarded_library);
+  for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+    line_filter_stop (&demangler->filters[i]);
+  free (demangler);
+}
+
+/* A name that is not understood comes back as it was, in Ada's style between
+   angle brackets.  */
+static char *
+ask (struct line_filter *filter, const char *name)
+{
+  char *answer = line_filter_ask (filter, name);
+  if (answer && !past_prefix (answer + (*answer == '<'), name))
+    return answer;
+  free (answer);
+  return NULL;
 }
 
 static char *
-demangle_in_child (struct demangler *demangler, const char *name)
+ask_cxxfilt (struct demangler *demangler, enum language language,
+             const char *name)
 {
-  if (!demangler->child && !start_child (demangler))
-    return NULL;
-  if (send_text (demangler->socket, name)
-      && receive_text (demangler->socket, demangler->message))
-    return *demangler->message ? xstrdup (demangler->message) : NULL;
-  stop_child (demangler);
-  return NULL;
+  struct line_filter *filter = &demangler->filters[language];
+  char *answer = ask (filter, name);
+  if (filter->cannot_serve && !demangler->has_warned)
+    warning ("some names are left mangled; install binutils, for its c++filt");
+  demangler->has_warned |= filter->cannot_serve;
+  return answer;
 }
 
 /* Without parsing, this errs on the side of caution.  A reference is S or T,
@@ -173,29 +238,42 @@ could_explode (const char *name)
   return references > SAFE_REFERENCES;
 }
 
-/* The demangler would take any other name for a type: "f" for float.  */
-static bool
-is_mangled (const char *name)
+static char *
+demangle_cxx (struct demangler *demangler, const char *name)
 {
-  return past_prefix (name, "_Z") || past_prefix (name, "_GLOBAL__I_")
-         || past_prefix (name, "_GLOBAL__D_");
+  if (!load_library (demangler))
+    return NULL;
+  char *result = could_explode (name) ? ask (&demangler->guarded_library, name)
+                                      : demangle_here (demangler, name);
+  return result || strlen (name) <= LIBRARY_NAME_SIZE
+             ? result
+             : ask_cxxfilt (demangler, LANGUAGE_CXX, name);
+}
+
+static char *
+demangle_stem (struct demangler *demangler, const char *name)
+{
+  char *result = NULL;
+  for (enum language i = 0; !result && i < LANGUAGE_COUNT; i++)
+    if (demangler->languages & 1U << i && languages[i].has_symbol (name))
+      result = i == LANGUAGE_CXX ? demangle_cxx (demangler, name)
+                                 : ask_cxxfilt (demangler, i, name);
+  return result;
 }
 
 char *
 demangle (struct demangler *demangler, const char *name)
 {
-  if (!is_mangled (name) || !load_library (demangler))
+  int dots = *name == '.'; /* Before the name of ppc64's code.  */
+  size_t length = strcspn (name + dots, "@");
+  if (length > MAX_NAME_SIZE)
     return NULL;
-  size_t length = strcspn (name, "@");
-  if (length >= MAX_NAME_SIZE)
-    return NULL;
-  char *stem = xasprintf ("%.*s", (int)length, name);
-  char *result = could_explode (stem) ? demangle_in_child (demangler, stem)
-                                      : demangle_here (demangler, stem);
+  char *stem = xasprintf ("%.*s", (int)length, name + dots);
+  char *result = demangle_stem (demangler, stem);
+  char *whole = result ? xasprintf ("%.*s%s%s", dots, name, result,
+                                    name + dots + length)
+                       : NULL;
   free (stem);
-  if (!result || !name[length])
-    return result;
-  char *with_suffix = xasprintf ("%s%s", result, name + length);
   free (result);
-  return with_suffix;
+  return whole;
 }

@@ -1,7 +1,6 @@
 #include "gprof-multi/object/dwarf.h"
 
 #include "gprof-multi/object/compression.h"
-#include "gprof-multi/object/spans.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,18 +53,22 @@ read_section (const struct dwarf *dwarf, enum dwarf_section section)
   return debug_section_contents (dwarf->file, name);
 }
 
+void
+dwarf_set_section (struct dwarf *dwarf, enum dwarf_section section,
+                   struct cursor contents)
+{
+  bool has_strings = section == DEBUG_STR || section == DEBUG_LINE_STR;
+  dwarf->sections[section] = has_strings ? string_table (contents) : contents;
+  dwarf->has_read[section] = true;
+  dwarf->steps_left += (uint64_t)STEPS_PER_BYTE * cursor_left (&contents);
+}
+
 struct cursor
 dwarf_section_at (struct dwarf *dwarf, enum dwarf_section section,
                   uint64_t offset)
 {
   if (!dwarf->has_read[section])
-    {
-      struct cursor in = read_section (dwarf, section);
-      bool has_strings = section == DEBUG_STR || section == DEBUG_LINE_STR;
-      dwarf->sections[section] = has_strings ? string_table (in) : in;
-      dwarf->has_read[section] = true;
-      dwarf->steps_left += (uint64_t)STEPS_PER_BYTE * cursor_left (&in);
-    }
+    dwarf_set_section (dwarf, section, read_section (dwarf, section));
   return cursor_from (dwarf->sections[section], offset);
 }
 
@@ -98,7 +101,8 @@ attribute_of (uint64_t code)
     [0x47] = ATTR_ORIGIN,       [0x55] = ATTR_RANGES,
     [0x6e] = ATTR_LINKAGE_NAME, [0x72] = ATTR_STR_OFFSETS_BASE,
     [0x73] = ATTR_ADDR_BASE,    [0x74] = ATTR_RNGLISTS_BASE,
-    [0x76] = ATTR_DWO_NAME,
+    [0x76] = ATTR_DWO_NAME,     [0x58] = ATTR_CALL_FILE,
+    [0x59] = ATTR_CALL_LINE,
   };
   /* Vendors had these before the standard did.  */
   static const uint8_t gnu[]
@@ -195,7 +199,7 @@ read_entry (const struct dwarf_unit *unit, struct cursor *in,
     return !in->failed;
   struct cursor shapes = find_abbreviation (unit, code);
   entry->tag = cursor_uleb (&shapes);
-  cursor_u8 (&shapes); /* Whether children follow.  */
+  entry->has_children = cursor_u8 (&shapes);
   for (struct attribute_shape shape; next_shape (&shapes, &shape);)
     {
       struct dwarf_value value
@@ -241,8 +245,8 @@ read_unit_header (struct cursor *info, struct dwarf_unit *unit)
          && (encoding->address_size == 4 || encoding->address_size == 8);
 }
 
-static void
-read_units (struct dwarf *dwarf)
+struct dwarf *
+dwarf_read_units (struct dwarf *dwarf)
 {
   struct cursor info = dwarf_section_at (dwarf, DEBUG_INFO, 0);
   const uint8_t *start = info.at;
@@ -268,6 +272,7 @@ read_units (struct dwarf *dwarf)
       *VECTOR_ADD (&dwarf->units) = unit;
     }
   map_free (&first_users);
+  return dwarf;
 }
 
 static void
@@ -295,7 +300,6 @@ dwarf_new (struct elf_file *file, struct dwarf *shared,
   dwarf->shared = shared;
   dwarf->skeleton = skeleton;
   find_code_bounds (dwarf, skeleton ? skeleton->dwarf->file : file);
-  read_units (dwarf);
   return dwarf;
 }
 
@@ -304,6 +308,12 @@ dwarf_free (struct dwarf *dwarf)
 {
   if (!dwarf)
     return;
+  for (size_t i = 0; i < dwarf->units.count; i++)
+    {
+      struct unit_outline *outline = &dwarf->units.items[i].outline;
+      free (outline->functions.items);
+      free (outline->scopes.items);
+    }
   map_free (&dwarf->abbreviations);
   free (dwarf->units.items);
   free (dwarf);
@@ -327,8 +337,7 @@ dwarf_follow (const struct dwarf_unit *unit, struct dwarf_value reference,
   if (!count)
     return NULL;
   struct dwarf_unit *holder = &dwarf->units.items[count - 1];
-  struct cursor in
-      = cursor_from (holder->entries, offset - holder->root.offset);
+  struct cursor in = dwarf_entries_from (holder, offset);
   return dwarf_next_entry (holder, &in, entry) ? holder : NULL;
 }
 

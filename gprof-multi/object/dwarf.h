@@ -6,6 +6,7 @@
 
 #include "gprof-multi/object/dwarf_form.h"
 #include "gprof-multi/object/elf_file.h"
+#include "gprof-multi/object/spans.h"
 #include "gprof-multi/support/map.h"
 
 enum dwarf_section
@@ -25,9 +26,13 @@ enum dwarf_section
 enum dwarf_tag
 {
   TAG_NONE = 0, /* It ends a list of children.  */
+  TAG_CLASS = 0x02,
   TAG_COMPILE_UNIT = 0x11,
+  TAG_STRUCTURE = 0x13,
+  TAG_UNION = 0x17,
   TAG_INLINED_SUBROUTINE = 0x1d,
   TAG_SUBPROGRAM = 0x2e,
+  TAG_NAMESPACE = 0x39,
   TAG_SKELETON_UNIT = 0x4a
 };
 
@@ -36,6 +41,8 @@ enum dwarf_attribute
 {
   ATTR_IGNORED,
   ATTR_ADDR_BASE,
+  ATTR_CALL_FILE,
+  ATTR_CALL_LINE,
   ATTR_COMP_DIR,
   ATTR_DECL_FILE,
   ATTR_DECL_LINE,
@@ -58,7 +65,16 @@ struct dwarf_entry
 {
   uint64_t offset;
   uint64_t tag;
+  bool has_children;
   struct dwarf_value values[ATTR_COUNT];
+};
+
+/* What one pass over a unit finds; see dwarf_outline.h.  */
+struct unit_outline
+{
+  bool is_read;
+  span_list functions; /* From addresses to the offsets of entries.  */
+  span_list scopes;    /* From an entry's offset to that of its scope.  */
 };
 
 struct dwarf_unit
@@ -71,6 +87,7 @@ struct dwarf_unit
   bool has_abbreviation_index;
   struct cursor entries;
   struct dwarf_entry root;
+  struct unit_outline outline;
 };
 
 struct dwarf
@@ -88,10 +105,17 @@ struct dwarf
   bool starts_in_file_0; /* See object_start_lines_in_file_0.  */
 };
 
-/* Read the header and the root entry of each unit of FILE.  */
+/* FILE's DWARF, with no units yet.  */
 struct dwarf *dwarf_new (struct elf_file *file, struct dwarf *shared,
                          const struct dwarf_unit *skeleton);
 void dwarf_free (struct dwarf *dwarf);
+
+/* Take CONTENTS for SECTION, in place of the file's section of that name.  */
+void dwarf_set_section (struct dwarf *dwarf, enum dwarf_section section,
+                        struct cursor contents);
+
+/* Read the header and the root entry of each unit, and return DWARF.  */
+struct dwarf *dwarf_read_units (struct dwarf *dwarf);
 
 /* SECTION, from OFFSET on.  */
 struct cursor dwarf_section_at (struct dwarf *dwarf,
@@ -115,6 +139,13 @@ dwarf_is_live (const struct dwarf *dwarf, uint64_t start)
 /* Read the next entry through IN, a part of UNIT's entries.  */
 bool dwarf_next_entry (struct dwarf_unit *unit, struct cursor *in,
                        struct dwarf_entry *entry);
+
+/* UNIT's entries from the one at OFFSET on.  */
+static inline struct cursor
+dwarf_entries_from (const struct dwarf_unit *unit, uint64_t offset)
+{
+  return cursor_from (unit->entries, offset - unit->root.offset);
+}
 
 /* Read the entry that REFERENCE, a value in UNIT, refers to.  Return that
    entry's unit, or NULL.  */

@@ -54,7 +54,7 @@ static const struct form standard_forms[] = {
   [0x1b] = { VALUE_ADDRESS_INDEX, ULEB, false },          /* addrx */
   [0x1c] = { VALUE_SHARED_REFERENCE, 4, false },          /* ref_sup4 */
   [0x1d] = { VALUE_SHARED_STRING_OFFSET, OFFSET, false }, /* strp_sup */
-  [0x1e] = { VALUE_OTHER, 16, false },                    /* data16 */
+  [0x1e] = { VALUE_DIGEST, 16, false },                   /* data16 */
   [0x1f] = { VALUE_LINE_STRING_OFFSET, OFFSET, false },   /* line_strp */
   [0x20] = { VALUE_OTHER, 8, false },                     /* ref_sig8 */
   [0x21] = { VALUE_NUMBER, 0, false },                    /* implicit_const */
@@ -104,9 +104,6 @@ read_number (struct cursor *in, unsigned width,
       return cursor_uint (in, encoding->offset_size);
     case ADDRESS:
       return cursor_uint (in, encoding->address_size);
-    case 16:
-      cursor_bytes (in, width);
-      return 0;
     default:
       return cursor_uint (in, width);
     }
@@ -123,6 +120,8 @@ dwarf_read_value (struct cursor *in, uint64_t form,
     cursor_fail (in);
   else if (kind.width == STRING)
     value.text = cursor_string (in);
+  else if (kind.meaning == VALUE_DIGEST)
+    value.digest = cursor_bytes (in, kind.width);
   else if (kind.is_length)
     cursor_bytes (in, read_number (in, kind.width, encoding));
   else

@@ -26,6 +26,7 @@ enum dwarf_meaning
   VALUE_ADDRESS,
   VALUE_ADDRESS_INDEX,
   VALUE_LIST_INDEX,
+  VALUE_DIGEST,
   VALUE_TEXT,
   VALUE_STRING_OFFSET,
   VALUE_STRING_INDEX,
@@ -43,6 +44,7 @@ struct dwarf_value
   {
     uint64_t number;
     const char *text;
+    const uint8_t *digest; /* 16 bytes.  */
   };
 };
 

@@ -21,6 +21,7 @@ enum
   EXTENDED_SET_ADDRESS = 2,
   CONTENT_PATH = 1,
   CONTENT_FOLDER = 2,
+  CONTENT_MD5 = 5,
   MAX_CONTENTS = 16,
   STEPS_PER_BYTE = 8 /* Since rows and files take memory too.  */
 };
@@ -29,6 +30,7 @@ struct path_entry
 {
   struct dwarf_value name;
   uint64_t folder;
+  const uint8_t *md5;
   char *path; /* Joined when first asked for.  */
 };
 
@@ -98,6 +100,8 @@ read_paths (const struct line_table *table, struct cursor *in,
             entry->name = value;
           else if (contents[i] == CONTENT_FOLDER)
             entry->folder = value.number;
+          else if (contents[i] == CONTENT_MD5 && value.meaning == VALUE_DIGEST)
+            entry->md5 = value.digest;
         }
     }
 }
@@ -181,8 +185,8 @@ put_in_folder (const struct line_table *table, uint64_t index, char *path)
   return joined;
 }
 
-const char *
-line_table_file (struct line_table *table, uint64_t index)
+static const char *
+path_of_file (struct line_table *table, uint64_t index)
 {
   if (index >= table->files.count)
     return NULL;
@@ -319,13 +323,20 @@ line_table_rows (struct line_table *table)
 }
 
 bool
-line_table_place (struct line_table *table, const struct span *row,
+line_table_place (struct line_table *table, uint64_t file, uint64_t line,
                   struct source_place *place)
 {
-  const char *file = line_table_file (table, row->value >> 32);
-  uint32_t line = (uint32_t)row->value;
-  if (!file || !line)
+  const char *path = path_of_file (table, file);
+  if (!path || !line || line > UINT32_MAX)
     return false;
-  *place = (struct source_place){ file, line };
+  *place = (struct source_place){ path, line, table->files.items[file].md5 };
   return true;
+}
+
+bool
+line_table_row_place (struct line_table *table, const struct span *row,
+                      struct source_place *place)
+{
+  return line_table_place (table, row->value >> 32, (uint32_t)row->value,
+                           place);
 }

@@ -14,14 +14,15 @@ struct line_table;
 struct line_table *line_table_new (const struct dwarf_unit *unit);
 void line_table_free (struct line_table *table);
 
-/* The path of the file numbered INDEX, or NULL.  */
-const char *line_table_file (struct line_table *table, uint64_t index);
+/* LINE of the file numbered FILE; false if there is no such place.  */
+bool line_table_place (struct line_table *table, uint64_t file, uint64_t line,
+                       struct source_place *place);
 
 /* The finished spans of the rows.  The first call runs the program.  */
 const span_list *line_table_rows (struct line_table *table);
 
 /* The place of ROW; false if it belongs to no line.  */
-bool line_table_place (struct line_table *table, const struct span *row,
-                       struct source_place *place);
+bool line_table_row_place (struct line_table *table, const struct span *row,
+                           struct source_place *place);
 
 #endif

@@ -1,5 +1,7 @@
 #include "gprof-multi/object/dwarf_split.h"
 
+#include "gprof-multi/object/compression.h"
+#include "gprof-multi/object/dwarf_package.h"
 #include "gprof-multi/object/elf_open.h"
 #include "gprof-multi/object/search.h"
 
@@ -22,34 +24,83 @@ complete_root (struct dwarf_unit *unit, const struct dwarf_unit *skeleton)
       = (struct dwarf_value){ VALUE_NUMBER, { header_size + 4 } };
 }
 
-/* The unit of SKELETON's build in the file at PATH, which this frees.  */
+/* The unit in DWARF that belongs to its skeleton.  If there is none, DWARF is
+   freed.  */
 static struct dwarf_unit *
-try_file (const struct dwarf_unit *skeleton, char *path)
+take_unit (struct dwarf *dwarf)
 {
-  const char *problem;
-  struct elf_file *file = elf_open (path, &problem);
-  free (path);
-  if (!file)
-    return NULL;
-  struct dwarf *dwarf = dwarf_new (file, NULL, skeleton);
+  dwarf_read_units (dwarf);
   for (size_t i = 0; i < dwarf->units.count; i++)
     {
       struct dwarf_unit *unit = &dwarf->units.items[i];
       if (unit->root.tag == TAG_COMPILE_UNIT
-          && unit->split_id == skeleton->split_id)
+          && unit->split_id == dwarf->skeleton->split_id)
         {
-          complete_root (unit, skeleton);
+          complete_root (unit, dwarf->skeleton);
           return unit;
         }
     }
   dwarf_free (dwarf);
+  return NULL;
+}
+
+/* The unit of SKELETON's build in the .dwo file at PATH, which this frees.
+   gcc gives each type unit a section of the same name, and puts them first. */
+static struct dwarf_unit *
+try_file (const struct dwarf_unit *skeleton, char *path)
+{
+  struct elf_file *file = elf_try (path);
+  struct elf_section *first
+      = file ? find_debug_section (file, "info.dwo") : NULL;
+  for (size_t i = first ? file->sections.count : 0; i--;)
+    if (strcmp (file->sections.items[i].name, first->name) == 0)
+      {
+        struct dwarf *dwarf = dwarf_new (file, NULL, skeleton);
+        dwarf_set_section (dwarf, DEBUG_INFO,
+                           plain_contents (file, &file->sections.items[i]));
+        struct dwarf_unit *unit = take_unit (dwarf);
+        if (unit)
+          return unit;
+      }
   elf_close (file);
   return NULL;
 }
 
+/* The package is named after the object.  One of another build does no harm,
+   since each unit is taken by its ID.  */
+static struct elf_file *
+find_package (const struct split_finder *finder, const struct elf_file *file)
+{
+  const char *path = finder->run_path;
+  struct elf_file *package = NULL;
+  for (size_t i = 0; !package && i < finder->search.count; i++)
+    package = elf_try (
+        xasprintf ("%s/%s.dwp", finder->search.folders[i], basename (path)));
+  if (!package)
+    package = elf_try (xasprintf ("%s.dwp", file->path));
+  if (!package)
+    package = elf_try (xasprintf ("%s.dwp", path));
+  char *real = package ? NULL : realpath (path, NULL);
+  if (real)
+    package = elf_try (xasprintf ("%s.dwp", real));
+  free (real);
+  return package;
+}
+
+static struct dwarf_unit *
+try_package (struct split_finder *finder, const struct dwarf_unit *skeleton)
+{
+  if (!finder->sought_package)
+    finder->package = find_package (finder, skeleton->dwarf->file);
+  finder->sought_package = true;
+  struct dwarf *dwarf
+      = finder->package ? package_part (finder->package, skeleton) : NULL;
+  return dwarf ? take_unit (dwarf) : NULL;
+}
+
 struct dwarf_unit *
-split_unit_open (const struct dwarf_unit *skeleton,
-                 const struct search_path *search)
+split_unit_open (struct split_finder *finder,
+                 const struct dwarf_unit *skeleton)
 {
   const struct dwarf_value *values = skeleton->root.values;
   const char *name = dwarf_string (skeleton, values[ATTR_DWO_NAME]);
@@ -57,23 +108,31 @@ split_unit_open (const struct dwarf_unit *skeleton,
   if (!name || !may_follow_links (file))
     return NULL;
   const char *folder = dwarf_string (skeleton, values[ATTR_COMP_DIR]);
-  struct dwarf_unit *unit = try_file (
-      skeleton, *name == '/' || !folder ? xstrdup (name)
-                                        : xasprintf ("%s/%s", folder, name));
-  for (size_t i = 0; !unit && i < search->count; i++)
+  struct dwarf_unit *unit = try_package (finder, skeleton);
+  if (!unit)
+    unit = try_file (skeleton, *name == '/' || !folder
+                                   ? xstrdup (name)
+                                   : xasprintf ("%s/%s", folder, name));
+  if (!unit)
     unit = try_file (skeleton,
-                     xasprintf ("%s/%s", search->folders[i], basename (name)));
+                     xasprintf ("%.*s%s",
+                                (int)(basename (file->path) - file->path),
+                                file->path, basename (name)));
+  for (size_t i = 0; !unit && i < finder->search.count; i++)
+    unit = try_file (skeleton, xasprintf ("%s/%s", finder->search.folders[i],
+                                          basename (name)));
   if (!unit)
     warn_of_missing_part (file, name);
   return unit;
 }
 
 void
-split_unit_close (struct dwarf_unit *unit)
+split_unit_close (const struct split_finder *finder, struct dwarf_unit *unit)
 {
   if (!unit)
     return;
   struct elf_file *file = unit->dwarf->file;
   dwarf_free (unit->dwarf);
-  elf_close (file);
+  if (file != finder->package)
+    elf_close (file);
 }

@@ -8,6 +8,7 @@
 #include "gprof-multi/support/memory.h"
 
 #include <elf.h>
+#include <sys/stat.h>
 
 struct elf_section
 {
@@ -39,6 +40,7 @@ struct elf_file
   char *path;
   uint8_t *bytes;
   size_t size;
+  uint64_t modified_ns;
   bool is_mapped;
   bool big_endian;
   bool sections_are_inferred; /* Their numbers then mean nothing.  */
@@ -79,6 +81,13 @@ struct cursor elf_contents (const struct elf_file *file,
 
 /* The bytes from ADDRESS to the end of its segment.  */
 struct cursor elf_loaded_at (const struct elf_file *file, uint64_t address);
+
+static inline uint64_t
+modified_ns (const struct stat *status)
+{
+  return status->st_mtim.tv_sec * UINT64_C (1000000000)
+         + status->st_mtim.tv_nsec;
+}
 
 /* IN, from OFFSET on.  */
 static inline struct cursor

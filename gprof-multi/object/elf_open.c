@@ -4,9 +4,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define CUT_OFF "the ELF file is cut off or damaged; copy or build it again"
@@ -289,8 +289,10 @@ read_headers (struct elf_file *file)
 }
 
 static const char *
-map_descriptor (struct elf_file *file, int descriptor, uint64_t size)
+map_descriptor (struct elf_file *file, int descriptor,
+                const struct stat *status)
 {
+  uint64_t size = status->st_size;
   if (size != (size_t)size)
     return strerror (EFBIG);
   void *bytes = mmap (NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
@@ -298,6 +300,7 @@ map_descriptor (struct elf_file *file, int descriptor, uint64_t size)
     return strerror (errno);
   file->bytes = bytes;
   file->size = size;
+  file->modified_ns = modified_ns (status);
   file->is_mapped = true;
   return NULL;
 }
@@ -319,10 +322,9 @@ map_file (struct elf_file *file)
   int descriptor = open (file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   if (descriptor < 0)
     return strerror (errno);
-  const char *problem
-      = fstat (descriptor, &status) != 0
-            ? strerror (errno)
-            : map_descriptor (file, descriptor, status.st_size);
+  const char *problem = fstat (descriptor, &status) != 0
+                            ? strerror (errno)
+                            : map_descriptor (file, descriptor, &status);
   close (descriptor);
   return problem;
 }
@@ -338,6 +340,15 @@ elf_open (const char *path, const char **problem)
     return file;
   elf_close (file);
   return NULL;
+}
+
+struct elf_file *
+elf_try (char *path)
+{
+  const char *problem;
+  struct elf_file *file = path ? elf_open (path, &problem) : NULL;
+  free (path);
+  return file;
 }
 
 struct elf_file *

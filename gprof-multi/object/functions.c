@@ -1,6 +1,7 @@
 #include "gprof-multi/object/functions.h"
 
-#include "gprof-multi/object/cold.h"
+#include "gprof-multi/object/fragments.h"
+#include "gprof-multi/object/merged.h"
 #include "gprof-multi/object/plt.h"
 #include "gprof-multi/object/symbols.h"
 #include "gprof-multi/object/unwind_ranges.h"
@@ -45,11 +46,12 @@ struct builder
 {
   struct function_table *table;
   VECTOR (struct claim) claims;
-  span_list cold_owners;
-  span_list cold_parts;
+  span_list fragment_owners;
+  span_list fragments;
   uint64_t sized_end;   /* How far symbols with sizes reach so far.  */
   uint64_t unwound_end; /* The same for unwind ranges.  */
   bool last_is_guess;
+  bool may_be_merged;
 };
 
 static const char *
@@ -75,6 +77,9 @@ may_name_function (const struct raw_symbol *symbol)
 static enum evidence
 evidence_of (const struct raw_symbol *symbol, bool is_old, bool is_dynamic)
 {
+  /* mold marks its stubs as NAME$plt and NAME$pltgot.  */
+  if (strstr (symbol->name, "$plt"))
+    return LOCAL_LABEL;
   if (symbol->type == STT_NOTYPE)
     return symbol->binding == STB_LOCAL ? LOCAL_LABEL : GLOBAL_LABEL;
   if (symbol->binding == STB_LOCAL)
@@ -185,7 +190,7 @@ without_version (struct function_table *table, const char *name)
 
 static void
 add_function (struct builder *builder, const struct claim *claim,
-              uint64_t size, bool is_guess)
+              uint64_t size, bool is_guess, const char *merged_with)
 {
   struct function_table *table = builder->table;
   if (builder->last_is_guess)
@@ -195,19 +200,44 @@ add_function (struct builder *builder, const struct claim *claim,
       if (last->size > claim->start - last->start)
         last->size = claim->start - last->start;
     }
-  const struct span *owner = spans_find (&builder->cold_owners, claim->start);
+  const struct span *owner
+      = spans_find (&builder->fragment_owners, claim->start);
   builder->last_is_guess = is_guess && !owner;
   if (owner)
-    spans_add (&builder->cold_parts, claim->start,
+    spans_add (&builder->fragments, claim->start,
                claim->start + (is_guess ? 1 : size), owner->value);
   else
     *VECTOR_ADD (&table->functions) = (struct code_function){
       .start = claim->start,
       .size = size,
       .name = without_version (table, claim->name),
+      .merged_with = without_version (table, merged_with),
       .is_local = claim->binding == STB_LOCAL,
       .is_plt = claim->evidence == PLT_STUB,
     };
+}
+
+static bool
+is_plain_function (const struct claim *claim)
+{
+  return claim->evidence >= LOCAL_FUNCTION && claim->evidence != OLD_VERSION
+         && claim->evidence != EXPORTED_IFUNC;
+}
+
+/* The name of another function among the COUNT CLAIMS on BEST's code, or
+   NULL.  */
+static const char *
+find_merged (const struct claim *best, const struct claim *claims,
+             size_t count)
+{
+  for (const struct claim *claim = claims; claim < claims + count; claim++)
+    if (is_plain_function (best) && is_plain_function (claim)
+        && claim->size == best->size
+        && !are_aliases (best->name, claim->name,
+                         best->binding == STB_WEAK
+                             || claim->binding == STB_WEAK))
+      return claim->name;
+  return NULL;
 }
 
 /* Make at most one function of the COUNT CLAIMS on one address.  */
@@ -232,16 +262,18 @@ settle_claims (struct builder *builder, const struct claim *claims,
 
   bool is_inside_range = start < builder->unwound_end;
   if (stated)
-    add_function (builder, best, stated, false);
+    add_function (builder, best, stated, false,
+                  builder->may_be_merged ? find_merged (best, claims, count)
+                                         : NULL);
   else if (start < builder->sized_end)
     return;
   else if (unwound)
-    add_function (builder, best, unwound, false);
+    add_function (builder, best, unwound, false, NULL);
   else if (!is_inside_range || best->evidence != LOCAL_LABEL)
     {
       if (is_inside_range && guessed > builder->unwound_end - start)
         guessed = builder->unwound_end - start;
-      add_function (builder, best, guessed, true);
+      add_function (builder, best, guessed, true, NULL);
     }
   builder->sized_end = MAX (builder->sized_end, start + stated);
   builder->unwound_end = MAX (builder->unwound_end, start + unwound);
@@ -272,15 +304,15 @@ function_starting_at (const struct function_table *table, uint64_t start)
 }
 
 static void
-make_spans (struct function_table *table, const span_list *cold_parts)
+make_spans (struct function_table *table, const span_list *fragments)
 {
   const struct code_function *functions = table->functions.items;
   for (size_t i = 0; i < table->functions.count; i++)
     spans_add (&table->spans, functions[i].start,
                functions[i].start + functions[i].size, i);
-  for (size_t i = 0; i < cold_parts->count; i++)
+  for (size_t i = 0; i < fragments->count; i++)
     {
-      const struct span *part = &cold_parts->items[i];
+      const struct span *part = &fragments->items[i];
       const struct code_function *owner
           = function_starting_at (table, part->value);
       if (owner)
@@ -313,7 +345,8 @@ void
 function_table_read (struct function_table *table, struct elf_file *file,
                      struct elf_file *debug, const struct nm_table *listed)
 {
-  struct builder builder = { .table = table };
+  struct builder builder
+      = { .table = table, .may_be_merged = linker_can_merge (file) };
   struct symbol_table dynamic = symbol_table (file, SHT_DYNSYM);
   struct symbol_table full = fullest_symbol_table (file, debug);
   span_list unwound = read_unwind_ranges (file);
@@ -332,18 +365,18 @@ function_table_read (struct function_table *table, struct elf_file *file,
   for (size_t i = 0; i < stubs.count; i++)
     claim_range (&builder, stubs.items[i].start, stubs.items[i].size,
                  PLT_STUB);
-  find_cold_owners (&full, &unwound, &builder.cold_owners);
-  spans_finish (&builder.cold_owners);
+  find_fragment_owners (&full, &unwound, &builder.fragment_owners);
+  spans_finish (&builder.fragment_owners);
   free (unwound.items);
 
   settle_all_claims (&builder);
   free (builder.claims.items);
-  make_spans (table, &builder.cold_parts);
+  make_spans (table, &builder.fragments);
   for (size_t i = 0; i < stubs.count; i++)
     name_stub (table, &stubs.items[i]);
   free (stubs.items);
-  free (builder.cold_owners.items);
-  free (builder.cold_parts.items);
+  free (builder.fragment_owners.items);
+  free (builder.fragments.items);
 }
 
 const struct code_function *

@@ -1,19 +1,27 @@
 libreporter_a_SOURCES += \
+  gprof-multi/object/cache.c \
+  gprof-multi/object/cache.h \
   gprof-multi/object/calls.c \
   gprof-multi/object/calls.h \
   gprof-multi/object/code.h \
-  gprof-multi/object/cold.c \
-  gprof-multi/object/cold.h \
   gprof-multi/object/compression.c \
   gprof-multi/object/compression.h \
+  gprof-multi/object/debuginfod.c \
+  gprof-multi/object/debuginfod.h \
   gprof-multi/object/demangle.c \
   gprof-multi/object/demangle.h \
   gprof-multi/object/dwarf.c \
   gprof-multi/object/dwarf.h \
   gprof-multi/object/dwarf_form.c \
   gprof-multi/object/dwarf_form.h \
+  gprof-multi/object/dwarf_function.c \
+  gprof-multi/object/dwarf_function.h \
   gprof-multi/object/dwarf_lines.c \
   gprof-multi/object/dwarf_lines.h \
+  gprof-multi/object/dwarf_outline.c \
+  gprof-multi/object/dwarf_outline.h \
+  gprof-multi/object/dwarf_package.c \
+  gprof-multi/object/dwarf_package.h \
   gprof-multi/object/dwarf_ranges.c \
   gprof-multi/object/dwarf_ranges.h \
   gprof-multi/object/dwarf_split.c \
@@ -24,10 +32,18 @@ libreporter_a_SOURCES += \
   gprof-multi/object/elf_file.h \
   gprof-multi/object/elf_open.c \
   gprof-multi/object/elf_open.h \
+  gprof-multi/object/fragments.c \
+  gprof-multi/object/fragments.h \
   gprof-multi/object/functions.c \
   gprof-multi/object/functions.h \
+  gprof-multi/object/identity.c \
+  gprof-multi/object/identity.h \
+  gprof-multi/object/line_filter.c \
+  gprof-multi/object/line_filter.h \
   gprof-multi/object/listed.c \
   gprof-multi/object/listed.h \
+  gprof-multi/object/merged.c \
+  gprof-multi/object/merged.h \
   gprof-multi/object/nm_table.c \
   gprof-multi/object/nm_table.h \
   gprof-multi/object/object.c \
@@ -36,8 +52,12 @@ libreporter_a_SOURCES += \
   gprof-multi/object/plt.h \
   gprof-multi/object/search.c \
   gprof-multi/object/search.h \
+  gprof-multi/object/short_name.c \
+  gprof-multi/object/short_name.h \
   gprof-multi/object/source.c \
   gprof-multi/object/source.h \
+  gprof-multi/object/source_check.c \
+  gprof-multi/object/source_check.h \
   gprof-multi/object/spans.c \
   gprof-multi/object/spans.h \
   gprof-multi/object/symbols.c \

@@ -1,8 +1,10 @@
 #include "gprof-multi/object/object.h"
 
+#include "gprof-multi/object/cache.h"
 #include "gprof-multi/object/dynamic.h"
 #include "gprof-multi/object/elf_open.h"
 #include "gprof-multi/object/functions.h"
+#include "gprof-multi/object/identity.h"
 #include "gprof-multi/object/listed.h"
 #include "gprof-multi/object/search.h"
 #include "gprof-multi/object/source.h"
@@ -26,6 +28,7 @@ struct object
   struct function_table *functions;
   struct raw_symbol *raw_symbols;
   size_t raw_symbol_count;
+  string_list dotted_names;
   bool starts_lines_in_file_0;
   struct source_index *source;
 };
@@ -85,6 +88,7 @@ new_object (struct elf_file *file, const char *run_path,
     .address_size = file->word_size,
     .big_endian = file->big_endian,
     .calls_hooks = imports_hooks (file),
+    .modified_ns = file->modified_ns,
     .soname = dynamic_soname (file),
   };
   object->facts.is_program = can_be_run (file) && !object->facts.soname;
@@ -106,10 +110,20 @@ object_open (const char *path, const struct search_path *search)
 }
 
 struct object *
-object_find (const char *path, const struct object_identity *identity,
+object_seek (const char *path, const struct object_identity *identity,
              const struct search_path *search)
 {
   return new_object (find_build (path, identity, search), path, search);
+}
+
+struct object *
+object_find (const char *path, const struct object_identity *identity,
+             const struct search_path *search)
+{
+  struct object *object = object_seek (path, identity, search);
+  if (!object)
+    warn_of_lost_build (path, search);
+  return object;
 }
 
 struct object *
@@ -147,6 +161,7 @@ object_close (struct object *object)
   function_list_free (&object->list);
   string_list_free (&object->folders);
   free (object->raw_symbols);
+  string_list_free (&object->dotted_names);
   free (object->run_path);
   free (object);
 }
@@ -154,7 +169,10 @@ object_close (struct object *object)
 bool
 object_matches (struct object *object, const struct object_identity *identity)
 {
-  return has_identity (object->file, identity);
+  if (!has_identity (object->file, identity))
+    return false;
+  cache_keep (object->file, identity, CACHED_OBJECT);
+  return true;
 }
 
 const struct object_facts *
@@ -224,6 +242,14 @@ object_functions (struct object *object, size_t *count)
   return table->functions.items;
 }
 
+bool
+object_is_stripped (struct object *object)
+{
+  return !object->list.functions.count
+         && fullest_symbol_table (object->file, debug_file_of (object)).count
+                < 2;
+}
+
 const struct raw_symbol *
 object_raw_symbols (struct object *object, size_t *count)
 {
@@ -234,8 +260,15 @@ object_raw_symbols (struct object *object, size_t *count)
       object->raw_symbols = xcalloc (table.count, sizeof (struct raw_symbol));
       /* Entry 0 is no symbol.  */
       for (size_t i = 1; i < table.count; i++)
-        read_symbol (&table, i,
-                     &object->raw_symbols[object->raw_symbol_count++]);
+        {
+          struct raw_symbol *symbol
+              = &object->raw_symbols[object->raw_symbol_count++];
+          read_symbol (&table, i, symbol);
+          /* binutils call the code behind a descriptor .NAME.  */
+          if (symbol->by_descriptor)
+            symbol->name = *VECTOR_ADD (&object->dotted_names)
+                = xasprintf (".%s", symbol->name);
+        }
     }
   *count = object->raw_symbol_count;
   return object->raw_symbols;
@@ -260,8 +293,8 @@ source_of (struct object *object)
       if (!has_dwarf (file) && debug_file_of (object))
         file = object->debug_file;
       object->shared_debug_file = find_shared_debug_file (file, &search);
-      object->source
-          = source_index_new (file, object->shared_debug_file, search);
+      object->source = source_index_new (file, object->shared_debug_file,
+                                         object->run_path, search);
       if (object->starts_lines_in_file_0)
         source_start_lines_in_file_0 (object->source);
     }
@@ -282,8 +315,8 @@ object_line_at (struct object *object, uint64_t address,
       = function_list_find (&object->list, address);
   if (!listed)
     return source_line_at (source_of (object), address, place);
-  *place = (struct source_place){ listed->declared.file,
-                                  address - listed->start };
+  *place = (struct source_place){ .file = listed->declared.file,
+                                  .line = address - listed->start };
   return listed->by_line && place->file && place->line;
 }
 
@@ -297,6 +330,20 @@ object_declaration (struct object *object, uint64_t start,
     return source_declaration (source_of (object), start, place);
   *place = listed->declared;
   return place->file;
+}
+
+bool
+object_origin (struct object *object, uint64_t start,
+               struct inlined_frame *origin)
+{
+  return source_origin (source_of (object), start, origin);
+}
+
+size_t
+object_inlined_frames (struct object *object, uint64_t address,
+                       const struct inlined_frame **frames)
+{
+  return source_inlined_frames (source_of (object), address, frames);
 }
 
 const char *

@@ -16,8 +16,13 @@ struct object;
 struct object *object_open (const char *path,
                             const struct search_path *search);
 
-/* Open the build IDENTITY of the file that was at PATH, there or on SEARCH.
-   If it is nowhere, warn once and return NULL.  */
+/* Open the build IDENTITY of the file that was at PATH: there, on SEARCH or in
+   a cache.  NULL if it is nowhere.  */
+struct object *object_seek (const char *path,
+                            const struct object_identity *identity,
+                            const struct search_path *search);
+
+/* The same, with a warning if it is nowhere.  */
 struct object *object_find (const char *path,
                             const struct object_identity *identity,
                             const struct search_path *search);
@@ -35,6 +40,7 @@ void object_add_listed (struct object *object,
 
 void object_close (struct object *object);
 
+/* Whether OBJECT is the build IDENTITY.  If so, the cache keeps it.  */
 bool object_matches (struct object *object,
                      const struct object_identity *identity);
 
@@ -47,7 +53,8 @@ struct object_facts
   bool calls_hooks; /* It imports mcount or one of its kin.  */
   bool is_program;  /* It can be run, and is no library as well.  */
   const char *soname;
-  uint64_t text_start; /* Of .text.  */
+  uint64_t modified_ns; /* The file's time, or 0.  */
+  uint64_t text_start;  /* Of .text.  */
   uint64_t text_end;
   uint64_t code_start; /* The span of the executable segments.  */
   uint64_t code_end;
@@ -64,6 +71,9 @@ bool object_function_at (struct object *object, uint64_t address,
    before any question about them, and TABLE outlives the answers.  */
 struct nm_table;
 void object_use_symbols (struct object *object, const struct nm_table *table);
+
+/* Whether only the exported functions have names, if any.  */
+bool object_is_stripped (struct object *object);
 
 /* Every function, by address.  */
 const struct code_function *object_functions (struct object *object,
@@ -88,6 +98,16 @@ bool object_line_at (struct object *object, uint64_t address,
 /* Where the function that starts at START is declared.  */
 bool object_declaration (struct object *object, uint64_t start,
                          struct source_place *place);
+
+/* The functions that are inlined at ADDRESS, outermost first.  The array lasts
+   until the next such question.  */
+size_t object_inlined_frames (struct object *object, uint64_t address,
+                              const struct inlined_frame **frames);
+
+/* The name and the declaration that inlined copies of the function at START
+   have.  Its symbol may differ, and its clones have the same origin.  */
+bool object_origin (struct object *object, uint64_t start,
+                    struct inlined_frame *origin);
 
 /* The mangled name of the innermost function inlined at ADDRESS, or NULL.  */
 const char *object_inlined_at (struct object *object, uint64_t address);

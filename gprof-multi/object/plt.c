@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* mov SLOT(%rip), %r11, with which a stub of lld -z retpolineplt starts.  */
+#define LOAD_SLOT "\x4c\x8b\x1d"
+
 /* If a stub starts at IN, which is at ADDRESS, return its size and set *SLOT.
    Otherwise return 0.  */
 typedef unsigned stub_decoder (struct cursor in, uint64_t address,
@@ -23,6 +26,12 @@ static unsigned
 decode_x86_64 (struct cursor in, uint64_t address, uint64_t *slot)
 {
   const uint8_t *start = in.at;
+  if (skip_code (&in, LOAD_SLOT))
+    {
+      /* A call of the retpoline follows, or without lazy binding a jump.  */
+      *slot = address + 7 + (uint64_t)(int64_t)(int32_t)cursor_u32 (&in);
+      return skip_code (&in, "\xe8") ? 32 : skip_code (&in, "\xe9") ? 16 : 0;
+    }
   skip_code (&in, "\xf3\x0f\x1e\xfa"); /* endbr64 */
   if (skip_code (&in, "\x41\xbb"))     /* mov $INDEX, %r11d */
     cursor_u32 (&in);
@@ -31,8 +40,10 @@ decode_x86_64 (struct cursor in, uint64_t address, uint64_t *slot)
     return 0;
   int32_t distance = (int32_t)cursor_u32 (&in);
   *slot = address + (uint64_t)(in.at - start) + (uint64_t)(int64_t)distance;
-  /* A nop pads the short form; the long one pushes an index.  */
-  bool is_short = skip_code (&in, "\x66\x90") || skip_code (&in, "\x90");
+  /* Two bytes pad the short form; the long one pushes an index.  */
+  bool is_short = in.at - start < 8
+                  && (skip_code (&in, "\x66\x90") || skip_code (&in, "\x90")
+                      || skip_code (&in, "\xcc\xcc"));
   return is_short ? 8 : 16;
 }
 
@@ -79,11 +90,20 @@ static void
 decode_section (struct plt_reader *reader, const struct elf_section *section)
 {
   struct cursor in = elf_contents (reader->file, section);
+  size_t first = reader->stubs.count;
   while (cursor_left (&in))
     {
       uint64_t slot;
       uint64_t start = section->address + (uint64_t)(in.at - section->bytes);
       unsigned size = reader->kind->decode (in, start, &slot);
+      struct cursor code = in;
+      /* The code that all such stubs share comes before the first.  */
+      if (size && reader->stubs.count == first && start > section->address
+          && skip_code (&code, LOAD_SLOT))
+        *VECTOR_ADD (&reader->stubs)
+            = (struct plt_stub){ .start = section->address,
+                                 .size = start - section->address,
+                                 .target = "retpoline" };
       if (size)
         {
           map_intern (&reader->stub_of_slot, slot, 0, reader->stubs.count);

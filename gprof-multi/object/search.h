@@ -8,14 +8,14 @@
 #include "gprof-multi/object/code.h"
 #include "gprof-multi/object/elf_file.h"
 
-bool has_identity (const struct elf_file *file,
-                   const struct object_identity *identity);
-
 /* The build IDENTITY of the file that was at PATH, or failing that its debug
-   file.  If there is neither, warn and return NULL.  */
+   file, or NULL.  The cache keeps what is found.  */
 struct elf_file *find_build (const char *path,
                              const struct object_identity *identity,
                              const struct search_path *search);
+
+/* Say why find_build found nothing, and what to do.  */
+void warn_of_lost_build (const char *path, const struct search_path *search);
 
 /* The file that has the symbols or the DWARF that FILE lacks, or NULL.  FILE
    was at PATH when it ran.  */

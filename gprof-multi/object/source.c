@@ -1,32 +1,40 @@
 #include "gprof-multi/object/source.h"
 
+#include "gprof-multi/object/dwarf_function.h"
 #include "gprof-multi/object/dwarf_lines.h"
+#include "gprof-multi/object/dwarf_outline.h"
 #include "gprof-multi/object/dwarf_ranges.h"
 #include "gprof-multi/object/dwarf_split.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* Compilers make chains of three or four origins; damage can make a loop.  */
+/* Only damage nests inlined calls so deeply.  */
 enum
 {
-  MAX_ORIGINS = 16
+  MAX_INLINE_DEPTH = 1024
 };
 
-/* The code in a unit.  A span's value is the offset of an entry.  */
-struct unit_code
+/* A function that has been asked about.  */
+struct known_function
 {
-  struct dwarf_unit *unit; /* It or its split unit; NULL until read.  */
-  span_list functions;
-  span_list inlined;
+  struct dwarf_unit *unit;
+  struct inline_tree tree;
+  struct inlined_frame *frames; /* For each call; nameless until needed.  */
 };
 
 struct source_index
 {
   struct dwarf *dwarf;
-  struct search_path search;
-  span_list units;        /* To indices of the units.  */
-  struct unit_code *code; /* One for each unit.  */
+  struct split_finder splits;
+  span_list units; /* To indices of the units.  */
+  /* For each unit, itself or its split unit; NULL until needed.  */
+  struct dwarf_unit **full_units;
+  struct map function_indices;
+  VECTOR (struct known_function) functions;
+  struct map name_indices;
+  string_list names;
+  VECTOR (struct inlined_frame) chain;
   struct map table_indices;
   VECTOR (struct line_table *) tables;
   bool has_lines;
@@ -75,13 +83,16 @@ locate_unit (struct source_index *index, size_t number)
 
 struct source_index *
 source_index_new (struct elf_file *file, struct elf_file *shared,
-                  struct search_path search)
+                  const char *run_path, struct search_path search)
 {
   struct source_index *index = xcalloc (1, sizeof *index);
-  index->search = search;
-  index->dwarf
-      = dwarf_new (file, shared ? dwarf_new (shared, NULL, NULL) : NULL, NULL);
-  index->code = xcalloc (index->dwarf->units.count, sizeof *index->code);
+  index->splits
+      = (struct split_finder){ .run_path = run_path, .search = search };
+  struct dwarf *moved
+      = shared ? dwarf_read_units (dwarf_new (shared, NULL, NULL)) : NULL;
+  index->dwarf = dwarf_read_units (dwarf_new (file, moved, NULL));
+  index->full_units
+      = xcalloc (index->dwarf->units.count, sizeof (struct dwarf_unit *));
   for (size_t i = 0; i < index->dwarf->units.count; i++)
     locate_unit (index, i);
   spans_finish (&index->units);
@@ -96,19 +107,26 @@ source_index_free (struct source_index *index)
   for (size_t i = 0; i < index->tables.count; i++)
     line_table_free (index->tables.items[i]);
   for (size_t i = 0; i < index->dwarf->units.count; i++)
+    if (index->full_units[i] != &index->dwarf->units.items[i])
+      split_unit_close (&index->splits, index->full_units[i]);
+  for (size_t i = 0; i < index->functions.count; i++)
     {
-      if (index->code[i].unit != &index->dwarf->units.items[i])
-        split_unit_close (index->code[i].unit);
-      free (index->code[i].functions.items);
-      free (index->code[i].inlined.items);
+      inline_tree_free (&index->functions.items[i].tree);
+      free (index->functions.items[i].frames);
     }
+  elf_close (index->splits.package);
   dwarf_free (index->dwarf->shared);
   dwarf_free (index->dwarf);
   map_free (&index->table_indices);
   free (index->tables.items);
   free (index->units.items);
   free (index->lines.items);
-  free (index->code);
+  free (index->full_units);
+  map_free (&index->function_indices);
+  free (index->functions.items);
+  map_free (&index->name_indices);
+  string_list_free (&index->names);
+  free (index->chain.items);
   free (index);
 }
 
@@ -134,102 +152,194 @@ source_line_at (struct source_index *index, uint64_t address,
     return false;
   struct line_table *table = line_table_of (index, unit);
   const struct span *row = spans_find (line_table_rows (table), address);
-  return row && line_table_place (table, row, place);
+  return row && line_table_row_place (table, row, place);
 }
 
-static const struct unit_code *
-code_of (struct source_index *index, struct dwarf_unit *unit)
-{
-  struct unit_code *code = &index->code[unit - index->dwarf->units.items];
-  if (code->unit)
-    return code;
-  struct dwarf_unit *split = split_unit_open (unit, &index->search);
-  code->unit = unit = split ? split : unit;
-  struct cursor in = unit->entries;
-  for (struct dwarf_entry entry; dwarf_next_entry (unit, &in, &entry);)
-    if (entry.tag == TAG_SUBPROGRAM)
-      dwarf_add_ranges (unit, &entry, entry.offset, &code->functions);
-    else if (entry.tag == TAG_INLINED_SUBROUTINE)
-      dwarf_add_ranges (unit, &entry, entry.offset, &code->inlined);
-  spans_finish (&code->functions);
-  spans_finish (&code->inlined);
-  return code;
-}
-
-/* A value, and the unit in whose terms it is given.  */
-struct inherited
-{
-  const struct dwarf_unit *unit;
-  struct dwarf_value value;
-};
-
-/* Fill the zeroed ATTRIBUTES for the function at ADDRESS, or the innermost
-   one inlined there, from its own entry and then from its origins.  */
-static void
-describe_function (struct source_index *index, uint64_t address, bool inlined,
-                   struct inherited attributes[ATTR_COUNT])
+/* The unit that has the entries for ADDRESS, or NULL.  */
+static struct dwarf_unit *
+full_unit_at (struct source_index *index, uint64_t address)
 {
   struct dwarf_unit *unit = unit_at (index, address);
   if (!unit)
-    return;
-  const struct unit_code *code = code_of (index, unit);
-  const struct span *span
-      = spans_find (inlined ? &code->inlined : &code->functions, address);
-  if (!span)
-    return;
-  struct dwarf_value next = { VALUE_REFERENCE, { span->value } };
-  struct dwarf_entry entry;
-  unit = code->unit;
-  for (int depth = 0;
-       depth < MAX_ORIGINS && (unit = dwarf_follow (unit, next, &entry));
-       depth++)
-    {
-      for (int i = 0; i < ATTR_COUNT; i++)
-        if (attributes[i].value.meaning == VALUE_ABSENT)
-          attributes[i] = (struct inherited){ unit, entry.values[i] };
-      next = entry.values[ATTR_ORIGIN];
-    }
+    return NULL;
+  struct dwarf_unit **full
+      = &index->full_units[unit - index->dwarf->units.items];
+  if (!*full && !(*full = split_unit_open (&index->splits, unit)))
+    *full = unit;
+  return *full;
+}
+
+static const struct span *
+function_span (struct dwarf_unit *unit, uint64_t address)
+{
+  return unit ? spans_find (&outline_of (unit)->functions, address) : NULL;
+}
+
+static bool
+read_function_at (struct source_index *index, uint64_t address,
+                  struct dwarf_function *function)
+{
+  struct dwarf_unit *unit = full_unit_at (index, address);
+  const struct span *span = function_span (unit, address);
+  if (span)
+    dwarf_function_read (function, unit, span->value);
+  return span;
+}
+
+/* The place that FUNCTION's attributes FILE and LINE give.  */
+static bool
+place_of (struct source_index *index, const struct dwarf_function *function,
+          enum dwarf_attribute file, enum dwarf_attribute line,
+          struct source_place *place)
+{
+  const struct inherited *in = &function->attributes[file];
+  struct dwarf_value number = function->attributes[line].value;
+  return in->value.meaning == VALUE_NUMBER && number.meaning == VALUE_NUMBER
+         && line_table_place (line_table_of (index, in->unit),
+                              in->value.number, number.number, place);
+}
+
+static bool
+declaration_of (struct source_index *index, struct dwarf_function function,
+                struct source_place *place)
+{
+  dwarf_function_adopt_place (&function);
+  return place_of (index, &function, ATTR_DECL_FILE, ATTR_DECL_LINE, place);
 }
 
 bool
 source_declaration (struct source_index *index, uint64_t start,
                     struct source_place *place)
 {
-  struct inherited attributes[ATTR_COUNT] = { 0 };
-  describe_function (index, start, false, attributes);
-  const struct inherited *file = &attributes[ATTR_DECL_FILE];
-  struct dwarf_value line = attributes[ATTR_DECL_LINE].value;
-  if (file->value.meaning != VALUE_NUMBER || line.meaning != VALUE_NUMBER
-      || !line.number || line.number > UINT32_MAX)
+  struct dwarf_function function;
+  return read_function_at (index, start, &function)
+         && declaration_of (index, function, place);
+}
+
+/* The function around ADDRESS with its inlined calls, or NULL.  */
+static struct known_function *
+known_function_at (struct source_index *index, uint64_t address)
+{
+  struct dwarf_unit *unit = full_unit_at (index, address);
+  const struct span *span = function_span (unit, address);
+  if (!span)
+    return NULL;
+  uint32_t at = map_intern (&index->function_indices, (uintptr_t)unit,
+                            span->value, index->functions.count);
+  if (at >= index->functions.count)
+    {
+      struct inline_tree tree = inline_tree_read (unit, span->value);
+      *VECTOR_ADD (&index->functions) = (struct known_function){
+        unit, tree, xcalloc (tree.calls.count, sizeof (struct inlined_frame))
+      };
+    }
+  return &index->functions.items[at];
+}
+
+static const char *
+qualified_name (struct source_index *index,
+                const struct dwarf_function *function)
+{
+  uint32_t at = map_intern (&index->name_indices, (uintptr_t)function->unit,
+                            function->offset, index->names.count);
+  if (at >= index->names.count)
+    *VECTOR_ADD (&index->names) = dwarf_qualified_name (function);
+  return index->names.items[at];
+}
+
+static struct inlined_frame
+frame_of (struct source_index *index, const struct dwarf_function *function)
+{
+  struct inlined_frame frame
+      = { .name = dwarf_function_text (function, ATTR_LINKAGE_NAME) };
+  if (!frame.name)
+    frame.name = qualified_name (index, function);
+  declaration_of (index, *function, &frame.declared);
+  place_of (index, function, ATTR_CALL_FILE, ATTR_CALL_LINE, &frame.call);
+  return frame;
+}
+
+bool
+source_origin (struct source_index *index, uint64_t start,
+               struct inlined_frame *origin)
+{
+  struct dwarf_function function;
+  if (!read_function_at (index, start, &function))
     return false;
-  const char *path = line_table_file (line_table_of (index, file->unit),
-                                      file->value.number);
-  if (path)
-    *place = (struct source_place){ path, line.number };
-  return path;
+  *origin = frame_of (index, &function);
+  return origin->name;
+}
+
+size_t
+source_inlined_frames (struct source_index *index, uint64_t address,
+                       const struct inlined_frame **frames)
+{
+  struct known_function *known = known_function_at (index, address);
+  const struct span *span
+      = known ? spans_find (&known->tree.spans, address) : NULL;
+  index->chain.count = 0;
+  for (uint32_t at = span ? span->value : NO_INDEX; at != NO_INDEX;
+       at = known->tree.calls.items[at].caller)
+    {
+      struct inlined_frame *frame = &known->frames[at];
+      if (!frame->name)
+        {
+          struct dwarf_function call;
+          dwarf_function_read (&call, known->unit,
+                               known->tree.calls.items[at].offset);
+          *frame = frame_of (index, &call);
+        }
+      /* A chain with a gap would give lines to the wrong functions.  */
+      if (!frame->name || index->chain.count == MAX_INLINE_DEPTH)
+        return 0;
+      *VECTOR_ADD (&index->chain) = *frame;
+    }
+  struct inlined_frame *chain = index->chain.items;
+  for (size_t i = 0, count = index->chain.count; i < count / 2; i++)
+    {
+      struct inlined_frame inner = chain[i];
+      chain[i] = chain[count - 1 - i];
+      chain[count - 1 - i] = inner;
+    }
+  *frames = chain;
+  return index->chain.count;
+}
+
+static bool
+read_inlined_at (struct source_index *index, uint64_t address,
+                 struct dwarf_function *call)
+{
+  struct known_function *known = known_function_at (index, address);
+  const struct span *span
+      = known ? spans_find (&known->tree.spans, address) : NULL;
+  if (span)
+    dwarf_function_read (call, known->unit,
+                         known->tree.calls.items[span->value].offset);
+  return span;
 }
 
 const char *
 source_function_name (struct source_index *index, uint64_t address,
                       bool inlined)
 {
-  struct inherited attributes[ATTR_COUNT] = { 0 };
-  describe_function (index, address, inlined, attributes);
-  const struct inherited *name = &attributes[ATTR_LINKAGE_NAME];
-  if (name->value.meaning == VALUE_ABSENT)
-    name = &attributes[ATTR_NAME];
-  return dwarf_string (name->unit, name->value);
+  struct dwarf_function function;
+  if (!(inlined ? read_inlined_at : read_function_at) (index, address,
+                                                       &function))
+    return NULL;
+  const char *name = dwarf_function_text (&function, ATTR_LINKAGE_NAME);
+  return name ? name : dwarf_function_text (&function, ATTR_NAME);
 }
 
 uint64_t
 source_next_name (struct source_index *index, uint64_t address)
 {
-  struct dwarf_unit *unit = unit_at (index, address);
+  struct dwarf_unit *unit = full_unit_at (index, address);
   if (!unit)
     return UINT64_MAX;
-  const struct unit_code *code = code_of (index, unit);
-  return MIN (spans_next_edge (&code->functions, address),
-              spans_next_edge (&code->inlined, address));
+  uint64_t edge = spans_next_edge (&outline_of (unit)->functions, address);
+  const struct known_function *known = known_function_at (index, address);
+  return known ? MIN (edge, spans_next_edge (&known->tree.spans, address))
+               : edge;
 }
 
 /* Add the rows that PART of a unit holds.  Going by parts keeps the order of
@@ -250,7 +360,8 @@ collect_lines (struct source_index *index, const struct span *part)
         .start = MAX (row->start, part->start),
         .end = MIN (row->end, part->end),
       };
-      if (line.start < line.end && line_table_place (table, row, &line.place))
+      if (line.start < line.end
+          && line_table_row_place (table, row, &line.place))
         *VECTOR_ADD (&index->lines) = line;
     }
 }

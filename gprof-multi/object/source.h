@@ -11,9 +11,11 @@
 struct source_index;
 
 /* SHARED is the file to which dwz moved part of FILE's DWARF, or NULL.
-   SEARCH's folders must outlive the index.  */
+   RUN_PATH, where the object was when it ran, and SEARCH's folders must
+   outlive the index.  */
 struct source_index *source_index_new (struct elf_file *file,
                                        struct elf_file *shared,
+                                       const char *run_path,
                                        struct search_path search);
 void source_index_free (struct source_index *index);
 
@@ -22,6 +24,10 @@ bool source_line_at (struct source_index *index, uint64_t address,
                      struct source_place *place);
 bool source_declaration (struct source_index *index, uint64_t start,
                          struct source_place *place);
+bool source_origin (struct source_index *index, uint64_t start,
+                    struct inlined_frame *origin);
+size_t source_inlined_frames (struct source_index *index, uint64_t address,
+                              const struct inlined_frame **frames);
 const char *source_function_name (struct source_index *index, uint64_t address,
                                   bool inlined);
 uint64_t source_next_name (struct source_index *index, uint64_t address);

@@ -121,8 +121,20 @@ emit_up_to (span_list *flat, span_list *open, uint64_t at, uint64_t limit)
     }
 }
 
-void
-spans_finish (span_list *spans)
+/* Move the last of OPEN below those of higher values.  The limit, which real
+   ranges do not reach, keeps the work linear.  */
+static void
+sink_last (span_list *open)
+{
+  struct span last = open->items[open->count - 1];
+  size_t at = open->count - 1, limit = 256;
+  for (; at && limit-- && open->items[at - 1].value > last.value; at--)
+    open->items[at] = open->items[at - 1];
+  open->items[at] = last;
+}
+
+static void
+flatten (span_list *spans, bool by_value)
 {
   span_list flat = { 0 };
   span_list open = { 0 };
@@ -131,6 +143,8 @@ spans_finish (span_list *spans)
   for (size_t i = 0; i < spans->count; i++)
     {
       *VECTOR_ADD (&open) = spans->items[i];
+      if (by_value)
+        sink_last (&open);
       emit_up_to (&flat, &open, spans->items[i].start,
                   i + 1 < spans->count ? spans->items[i + 1].start
                                        : UINT64_MAX);
@@ -138,6 +152,18 @@ spans_finish (span_list *spans)
   free (open.items);
   free (spans->items);
   *spans = flat;
+}
+
+void
+spans_finish (span_list *spans)
+{
+  flatten (spans, false);
+}
+
+void
+spans_finish_by_value (span_list *spans)
+{
+  flatten (spans, true);
 }
 
 const struct span *

@@ -26,6 +26,9 @@ void spans_add (span_list *spans, uint64_t start, uint64_t end,
 /* Sort SPANS and cut them so that none overlap.  */
 void spans_finish (span_list *spans);
 
+/* The same, but wherever they overlap the highest number holds.  */
+void spans_finish_by_value (span_list *spans);
+
 /* The one of the finished SPANS that holds ADDRESS, or NULL.  */
 const struct span *spans_find (const span_list *spans, uint64_t address);
 

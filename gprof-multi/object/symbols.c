@@ -35,7 +35,9 @@ has_sound_names (const struct symbol_table *table)
 struct symbol_table
 symbol_table (struct elf_file *file, uint32_t type)
 {
-  struct symbol_table table = { .file = file };
+  struct symbol_table table = { .file = file, .code_file = file };
+  if (file && file->machine == EM_PPC64)
+    table.descriptors = elf_section_named (file, ".opd");
   const struct elf_section *section
       = file ? elf_section_of_type (file, type) : NULL;
   if (!section)
@@ -66,6 +68,8 @@ fullest_symbol_table (struct elf_file *file, struct elf_file *debug)
 {
   struct symbol_table own = symbol_table (file, SHT_SYMTAB);
   struct symbol_table separate = symbol_table (debug, SHT_SYMTAB);
+  separate.descriptors = own.descriptors;
+  separate.code_file = file;
   return separate.count > own.count ? separate : own;
 }
 
@@ -112,6 +116,18 @@ read_symbol (const struct symbol_table *table, size_t index,
 
   const struct elf_section *section
       = section_of (table, index, number, symbol->address);
+  const struct elf_section *descriptors = table->descriptors;
+  symbol->by_descriptor
+      = descriptors && symbol->is_defined
+        && (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC)
+        && symbol->address - descriptors->address < descriptors->size;
+  if (symbol->by_descriptor)
+    {
+      in = cursor_from (elf_contents (table->code_file, descriptors),
+                        symbol->address - descriptors->address);
+      symbol->address = cursor_u64 (&in);
+      section = elf_section_holding (table->code_file, symbol->address);
+    }
   symbol->in_code = section && (section->flags & SHF_EXECINSTR);
   return symbol->in_code ? section : NULL;
 }

@@ -15,6 +15,10 @@ struct symbol_table
   struct cursor names;
   struct cursor versions;
   struct cursor large_indices;
+  /* On ppc64 a function's symbol may lead to a descriptor in .opd, whose first
+     word is the address of the code.  These are that section and its file.  */
+  const struct elf_section *descriptors;
+  const struct elf_file *code_file;
 };
 
 /* The table of TYPE, SHT_SYMTAB or SHT_DYNSYM.  It is empty if FILE is NULL or

@@ -22,6 +22,21 @@ check_place (const struct source_place *place)
 }
 
 static void
+check_frames (struct source_index *index, uint64_t address)
+{
+  const struct inlined_frame *frames;
+  size_t count = source_inlined_frames (index, address, &frames);
+  for (size_t i = 0; i < count; i++)
+    {
+      assert (strlen (frames[i].name) < MAX_TEXT);
+      if (frames[i].call.file)
+        check_place (&frames[i].call);
+      if (frames[i].declared.file)
+        check_place (&frames[i].declared);
+    }
+}
+
+static void
 ask_about (struct source_index *index, const struct line_range *line)
 {
   struct source_place place;
@@ -30,6 +45,7 @@ ask_about (struct source_index *index, const struct line_range *line)
   check_place (&place);
   if (source_declaration (index, line->start, &place))
     check_place (&place);
+  check_frames (index, line->start);
   for (int inlined = 0; inlined < 2; inlined++)
     {
       const char *name = source_function_name (index, line->start, inlined);
@@ -45,7 +61,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
     return 0;
   file->has_warned = true;
   struct source_index *index
-      = source_index_new (file, file, (struct search_path){ 0 });
+      = source_index_new (file, file, "input", (struct search_path){ 0 });
   size_t count;
   const struct line_range *lines = source_lines (index, &count);
   for (size_t i = 0; i < count; i++)

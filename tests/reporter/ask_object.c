@@ -1,10 +1,15 @@
 /* Shows the tests what gprof-multi/object/ knows, as tab-separated lines.
 
-     ask-object demangle               for each name on standard input
-     ask-object at FILE [FOLDER...]    for each hex address on standard input
-     ask-object functions|lines|facts FILE [FOLDER...]  */
+     ask-object demangle [STYLE]       for each name on standard input
+     ask-object short                  the same
+     ask-object fit COLUMNS            the same
+     ask-object match                  the SPECs that the first line answers to
+     ask-object at|frames FILE [FOLDER...]  for each hex address
+     ask-object functions|lines|facts|sources FILE [FOLDER...]  */
 
 #include "gprof-multi/object/object.h"
+#include "gprof-multi/object/short_name.h"
+#include "gprof-multi/object/source_check.h"
 #include "gprof-multi/support/memory.h"
 
 #include <inttypes.h>
@@ -50,6 +55,28 @@ show_addresses (struct object *object)
     }
 }
 
+/* Each inlined frame has its name, its declaration and its call.  The line of
+   the address comes last.  */
+static void
+show_frames (struct object *object)
+{
+  for (char line[64]; fgets (line, sizeof line, stdin);)
+    {
+      uint64_t address = strtoull (line, NULL, 16);
+      const struct inlined_frame *frames;
+      struct source_place place;
+      size_t count = object_inlined_frames (object, address, &frames);
+      for (size_t i = 0; i < count; i++)
+        {
+          printf ("\t%s", frames[i].name);
+          print_place (frames[i].declared.file, &frames[i].declared);
+          print_place (frames[i].call.file, &frames[i].call);
+        }
+      print_place (object_line_at (object, address, &place), &place);
+      putchar ('\n');
+    }
+}
+
 static void
 show_functions (struct object *object)
 {
@@ -84,41 +111,103 @@ show_facts (struct object *object)
           facts->calls_hooks ? "instrumented" : "plain");
 }
 
+/* How the source of each function has changed.  */
 static void
-show_demangled (void)
+show_sources (struct object *object)
 {
-  struct demangler *demangler = demangler_new ();
+  static const char *const words[] = { [SOURCE_UNCHANGED] = "unchanged",
+                                       [SOURCE_NEWER] = "newer",
+                                       [SOURCE_EDITED] = "edited" };
+  size_t count;
+  const struct code_function *functions = object_functions (object, &count);
+  struct source_place place;
+  for (size_t i = 0; i < count; i++)
+    if (object_declaration (object, functions[i].start, &place))
+      puts (words[source_change (place.file, place.md5,
+                                 object_facts (object)->modified_ns)]);
+}
+
+/* A new string, or NULL at the end.  */
+static char *
+read_name (void)
+{
   char *line = NULL;
-  for (size_t size = 0; getline (&line, &size, stdin) > 0;)
+  size_t size = 0;
+  if (getline (&line, &size, stdin) > 0)
     {
       line[strcspn (line, "\n")] = '\0';
+      return line;
+    }
+  free (line);
+  return NULL;
+}
+
+static void
+show_demangled (const char *style)
+{
+  struct demangler *demangler = demangler_in_style (style);
+  for (char *line; (line = read_name ()); free (line))
+    {
       char *name = demangle (demangler, line);
       puts (name ? name : line);
       free (name);
     }
-  free (line);
   demangler_free (demangler);
 }
+
+static void
+show_shortened (const char *columns)
+{
+  for (char *line; (line = read_name ()); free (line))
+    {
+      char *name = columns ? fit_label (line, strtoul (columns, NULL, 10))
+                           : short_name (line, DETAIL_NONE);
+      puts (name);
+      free (name);
+    }
+}
+
+static void
+show_matches (const char *unused)
+{
+  (void)unused;
+  char *name = read_name ();
+  for (char *spec; name && (spec = read_name ()); free (spec))
+    if (name_answers_to (name, spec))
+      puts (spec);
+  free (name);
+}
+
+static const struct
+{
+  const char *name;
+  void (*show) (const char *argument);
+} name_questions[] = {
+  { "demangle", show_demangled },
+  { "fit", show_shortened },
+  { "match", show_matches },
+  { "short", show_shortened },
+};
 
 static const struct
 {
   const char *name;
   void (*show) (struct object *object);
 } questions[] = {
-  { "at", show_addresses },
-  { "facts", show_facts },
-  { "functions", show_functions },
-  { "lines", show_lines },
+  { "at", show_addresses },  { "facts", show_facts },
+  { "frames", show_frames }, { "functions", show_functions },
+  { "lines", show_lines },   { "sources", show_sources },
 };
 
 int
 main (int argc, char **argv)
 {
-  if (argc == 2 && strcmp (argv[1], "demangle") == 0)
-    {
-      show_demangled ();
-      return EXIT_SUCCESS;
-    }
+  for (size_t i = 0; argc > 1 && i < COUNT_OF (name_questions); i++)
+    if (strcmp (argv[1], name_questions[i].name) == 0)
+      {
+        name_questions[i].show (argv[2]);
+        return EXIT_SUCCESS;
+      }
   for (size_t i = 0; argc > 2 && i < COUNT_OF (questions); i++)
     if (strcmp (argv[1], questions[i].name) == 0)
       {

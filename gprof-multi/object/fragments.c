@@ -1,7 +1,8 @@
-#include "gprof-multi/object/cold.h"
+#include "gprof-multi/object/fragments.h"
 
 #include "gmon/digest.h"
 #include "gprof-multi/support/map.h"
+#include "gprof-multi/support/prefix.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 #define GLOBAL_SCOPE UINT64_C (0)
 #define ANY_SCOPE UINT64_MAX
 
-/* A cold part, or a function that has the name of one.  */
+/* A fragment, or a function that has the name of one.  */
 struct part
 {
   uint64_t address;
@@ -28,20 +29,26 @@ struct owner_index
   struct map unwind_order;  /* From a range's start to its index.  */
 };
 
-/* Where NAME's ".cold" or ".cold.N" begins, or NULL.  */
+/* Where the suffix begins that makes NAME a fragment, or NULL.  A number may
+   follow it.  */
 static const char *
-cold_suffix (const char *name)
+fragment_suffix (const char *name)
 {
-  const char *suffix = strstr (name, ".cold");
-  if (!suffix)
-    return NULL;
-  const char *rest = suffix + strlen (".cold");
-  return rest[strspn (rest, ".0123456789")] ? NULL : suffix;
+  static const char *const marks[] = { ".cold", ".__part", ".eh", ".warm" };
+  for (const char *dot = name; (dot = strchr (dot, '.')); dot++)
+    for (size_t i = 0; i < COUNT_OF (marks); i++)
+      {
+        const char *rest = past_prefix (dot, marks[i]);
+        if (rest && (!*rest || *rest == '.')
+            && !rest[strspn (rest, ".0123456789")])
+          return dot;
+      }
+  return NULL;
 }
 
-/* List the cold parts of TABLE, or else its other functions.  */
+/* List the fragments of TABLE, or else its other functions.  */
 static part_list
-list_parts (const struct symbol_table *table, bool cold)
+list_parts (const struct symbol_table *table, bool fragments)
 {
   part_list parts = { 0 };
   uint64_t scope = GLOBAL_SCOPE;
@@ -52,13 +59,15 @@ list_parts (const struct symbol_table *table, bool cold)
       /* Hidden symbols, which ld makes local, follow a nameless file.  */
       if (symbol.type == STT_FILE)
         scope = *symbol.name ? i : GLOBAL_SCOPE;
-      if (symbol.type != STT_FUNC || !symbol.in_code)
+      if (!symbol.in_code
+          || (symbol.type != STT_FUNC
+              && !(fragments && symbol.type == STT_NOTYPE)))
         continue;
-      const char *suffix = cold_suffix (symbol.name);
-      if (cold != (suffix != NULL))
+      const char *suffix = fragment_suffix (symbol.name);
+      if (fragments != (suffix != NULL))
         continue;
-      size_t length
-          = cold ? (size_t)(suffix - symbol.name) : strcspn (symbol.name, "@");
+      size_t length = fragments ? (size_t)(suffix - symbol.name)
+                                : strcspn (symbol.name, "@");
       *VECTOR_ADD (&parts) = (struct part){
         symbol.address, gmon_digest (0, symbol.name, length),
         symbol.binding == STB_LOCAL ? scope : GLOBAL_SCOPE
@@ -81,12 +90,12 @@ index_in_scope (struct owner_index *index, const struct part *function,
 
 static void
 index_owners (struct owner_index *index, const struct symbol_table *table,
-              const part_list *cold)
+              const part_list *fragments)
 {
   struct map names = { 0 };
   part_list functions = list_parts (table, false);
-  for (size_t i = 0; i < cold->count; i++)
-    map_intern (&names, cold->items[i].name, 0, 0);
+  for (size_t i = 0; i < fragments->count; i++)
+    map_intern (&names, fragments->items[i].name, 0, 0);
   for (size_t i = 0; i < functions.count; i++)
     {
       const struct part *function = &functions.items[i];
@@ -100,24 +109,24 @@ index_owners (struct owner_index *index, const struct symbol_table *table,
   free (functions.items);
 }
 
-/* Where the function of the part COLD starts, or 0 if that is not certain.  */
+/* Where the function of FRAGMENT starts, or 0 if that is not certain.  */
 static uint64_t
 owner_of (const struct owner_index *index, const span_list *unwound,
-          const struct part *cold)
+          const struct part *fragment)
 {
   /* The two are described one after the other in .eh_frame, which holds also
      when the file symbols have been stripped.  */
-  uint32_t at = map_find (&index->unwind_order, cold->address, 0);
+  uint32_t at = map_find (&index->unwind_order, fragment->address, 0);
   if (at && at < unwound->count)
     {
       uint64_t before = unwound->items[at - 1].start;
-      if (map_find (&index->by_address, cold->name, before) != NO_INDEX)
+      if (map_find (&index->by_address, fragment->name, before) != NO_INDEX)
         return before;
     }
-  const uint64_t scopes[] = { cold->scope, GLOBAL_SCOPE, ANY_SCOPE };
+  const uint64_t scopes[] = { fragment->scope, GLOBAL_SCOPE, ANY_SCOPE };
   for (size_t i = 0; i < COUNT_OF (scopes); i++)
     {
-      at = map_find (&index->by_scope, cold->name, scopes[i]);
+      at = map_find (&index->by_scope, fragment->name, scopes[i]);
       if (at < index->starts.count)
         return index->starts.items[at];
     }
@@ -125,20 +134,20 @@ owner_of (const struct owner_index *index, const span_list *unwound,
 }
 
 void
-find_cold_owners (const struct symbol_table *table, const span_list *unwound,
-                  span_list *owners)
+find_fragment_owners (const struct symbol_table *table,
+                      const span_list *unwound, span_list *owners)
 {
   struct owner_index index = { 0 };
-  part_list cold = list_parts (table, true);
-  if (!cold.count)
+  part_list fragments = list_parts (table, true);
+  if (!fragments.count)
     return;
-  index_owners (&index, table, &cold);
+  index_owners (&index, table, &fragments);
   for (size_t i = 0; i < unwound->count; i++)
     map_intern (&index.unwind_order, unwound->items[i].start, 0, i);
-  for (size_t i = 0; i < cold.count; i++)
+  for (size_t i = 0; i < fragments.count; i++)
     {
-      uint64_t address = cold.items[i].address;
-      uint64_t owner = owner_of (&index, unwound, &cold.items[i]);
+      uint64_t address = fragments.items[i].address;
+      uint64_t owner = owner_of (&index, unwound, &fragments.items[i]);
       if (owner)
         spans_add (owners, address, address + 1, owner);
     }
@@ -146,5 +155,5 @@ find_cold_owners (const struct symbol_table *table, const span_list *unwound,
   map_free (&index.by_address);
   map_free (&index.unwind_order);
   free (index.starts.items);
-  free (cold.items);
+  free (fragments.items);
 }
