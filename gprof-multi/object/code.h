@@ -14,7 +14,6 @@ struct object_identity
   size_t build_id_size;
   bool has_digest;
   uint64_t digest;
-  const char *real_path; /* Where its symbolic links led, or NULL.  */
 };
 
 /* Folders from --object-path.  */

@@ -1,4 +1,6 @@
 libreporter_a_SOURCES += \
+  gprof-multi/object/advice.c \
+  gprof-multi/object/advice.h \
   gprof-multi/object/cache.c \
   gprof-multi/object/cache.h \
   gprof-multi/object/calls.c \
