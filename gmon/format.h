@@ -54,6 +54,10 @@ enum gmon_type
   GMON_TIMELINE,
   GMON_EVENTS,
   GMON_ANSWERS,
+  GMON_COVERAGE,
+  GMON_SITES,
+  GMON_COUNTERS,
+  GMON_PATCHED_ARCS,
   GMON_TYPES
 };
 
@@ -91,8 +95,11 @@ enum gmon_source
 
 enum gmon_process_flag
 {
-  GMON_PROCESS_PAUSED = 1,    /* Recording is off now.  */
-  GMON_PROCESS_WAS_PAUSED = 2 /* It has been off at some time.  */
+  GMON_PROCESS_PAUSED = 1,     /* Recording is off now.  */
+  GMON_PROCESS_WAS_PAUSED = 2, /* It has been off at some time.  */
+  /* GMON_COUNTERS and GMON_PATCHED_ARCS have missed calls, and are not used.
+   */
+  GMON_PROCESS_COUNTS_CUT = 4
 };
 
 /* One program image in one process.  The records up to the next GMON_PROCESS
@@ -242,6 +249,43 @@ struct gmon_answers
   uint64_t build;
 };
 
+/* OBJECT was patched for GMON_COUNT.  EXTENT_COUNT pairs of 32-bit numbers
+   follow, in order: the offset from the object's START and the size of each
+   stretch of code that has unwind data.  */
+struct gmon_coverage
+{
+  struct gmon_record record;
+  gmon_ref object;
+  uint32_t functions;   /* That have unwind data.  */
+  uint32_t counted;     /* Of those.  */
+  uint32_t undescribed; /* Bytes of code that have none.  */
+  uint32_t extent_count;
+  uint32_t spare;
+};
+
+/* What the counters from number FIRST on stand for.  COUNT pairs of 32-bit
+   offsets from OBJECT's START follow: the end of a call or a jump, and the
+   function that it leads to.  */
+struct gmon_sites
+{
+  struct gmon_record record;
+  gmon_ref object;
+  uint32_t first;
+  uint32_t count;
+  uint32_t spare;
+};
+
+/* COUNT counters of 64 bits, from number FIRST on, follow after PADDING bytes.
+   Each thread has such records of its own, and they add up.  */
+struct gmon_counters
+{
+  struct gmon_record record;
+  uint32_t padding;
+  uint32_t first;
+  uint32_t count;
+  uint32_t spare;
+};
+
 /* Entries of ENTRY_SIZE bytes fill the rest of the record.  An entry whose
    first 8 bytes are 0 is not in use; the writer sets them last.  Entries may
    repeat, and then add up.  */
@@ -254,7 +298,8 @@ struct gmon_table
 };
 
 /* In GMON_MCOUNT_ARCS, CALLEE is where the hook returns to.  In
-   GMON_LIBCALL_ARCS, it is the address of the dynamic symbol.  */
+   GMON_LIBCALL_ARCS, it is the address of the dynamic symbol, and in
+   GMON_PATCHED_ARCS that of the function.  */
 struct gmon_arc
 {
   uint64_t callee;

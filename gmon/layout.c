@@ -62,6 +62,14 @@ static const struct gmon_layout layouts[GMON_TYPES] = {
   = { TABLE (gmon_event, "844"),
       .references = { { ENTRY (event.sample), GMON_SAMPLES, true } } },
   [GMON_ANSWERS] = { RECORD (gmon_answers, "448") },
+  [GMON_COVERAGE]
+  = { RECORD (gmon_coverage, "4444444"),
+      .references = { { ITEM (coverage.object), GMON_OBJECT, false } } },
+  [GMON_SITES]
+  = { RECORD (gmon_sites, "44444"),
+      .references = { { ITEM (sites.object), GMON_OBJECT, false } } },
+  [GMON_COUNTERS] = { RECORD (gmon_counters, "44444") },
+  [GMON_PATCHED_ARCS] = { ARCS },
 };
 
 const struct gmon_layout *

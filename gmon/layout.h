@@ -26,6 +26,9 @@ struct gmon_item
     struct gmon_switch control;
     struct gmon_timeline timeline;
     struct gmon_answers answers;
+    struct gmon_coverage coverage;
+    struct gmon_sites sites;
+    struct gmon_counters counters;
   };
   char *tail; /* What follows the fixed part.  */
   size_t tail_size;

@@ -142,6 +142,14 @@ item_makes_sense (const struct gmon_item *item)
     case GMON_OBJECT:
       return item->object.build_id_size <= GMON_BUILD_ID_MAX
              && item->tail_size <= MAX_PATH_SIZE;
+    case GMON_COVERAGE:
+      return item->coverage.extent_count <= item->tail_size / 8
+             && item->coverage.counted <= item->coverage.functions;
+    case GMON_SITES:
+      return item->sites.count <= item->tail_size / 8;
+    case GMON_COUNTERS:
+      return item->counters.padding + 8ULL * item->counters.count
+             <= item->tail_size;
     case GMON_IMAGE:
       return item->image.size <= item->tail_size;
     default:
