@@ -5,6 +5,8 @@ libreporter_a_SOURCES += \
   gprof-multi/support/duration.h \
   gprof-multi/support/escape.c \
   gprof-multi/support/escape.h \
+  gprof-multi/support/gzip.c \
+  gprof-multi/support/gzip.h \
   gprof-multi/support/json.c \
   gprof-multi/support/json.h \
   gprof-multi/support/lines.c \
@@ -17,6 +19,8 @@ libreporter_a_SOURCES += \
   gprof-multi/support/message.h \
   gprof-multi/support/output.c \
   gprof-multi/support/output.h \
+  gprof-multi/support/pager.c \
+  gprof-multi/support/pager.h \
   gprof-multi/support/path.c \
   gprof-multi/support/path.h \
   gprof-multi/support/prefix.h \
@@ -24,5 +28,11 @@ libreporter_a_SOURCES += \
   gprof-multi/support/printable.h \
   gprof-multi/support/progress.c \
   gprof-multi/support/progress.h \
+  gprof-multi/support/quote.c \
+  gprof-multi/support/quote.h \
+  gprof-multi/support/screen.c \
+  gprof-multi/support/screen.h \
   gprof-multi/support/sort.c \
-  gprof-multi/support/sort.h
+  gprof-multi/support/sort.h \
+  gprof-multi/support/text.c \
+  gprof-multi/support/text.h
