@@ -91,7 +91,9 @@ add_object (struct comparison *comparison, struct object_sums *sums[SIDES],
   const struct profile_object *object
       = &comparison->matching.profiles[side]->objects.items[index];
   uint32_t partner = comparison->matching.objects[side][index];
-  struct change all = { .object = object->path }, nameless = all;
+  struct change all
+      = { .object = object->path, .function = { NO_INDEX, NO_INDEX } },
+      nameless = all;
   all.side[side] = sums[side][index].all;
   nameless.side[side] = sums[side][index].nameless;
   if (partner != NO_INDEX)
@@ -128,6 +130,8 @@ add_function (struct comparison *comparison, enum side side, uint32_t index)
   change->name = xstrdup (function->name);
   change->label = xstrdup (function->label);
   change->object = profile->objects.items[function->object].path;
+  change->function[side] = index;
+  change->function[!side] = partner;
   change->side[side] = figures_of (function);
   if (partner != NO_INDEX)
     change->side[!side]
@@ -226,7 +230,8 @@ diff_profiles (const struct profile *old, const struct profile *new)
   sort_changes (diff->functions.items, diff->functions.count);
   free (sums[OLD]);
   free (sums[NEW]);
-  matching_free (&comparison.matching);
+  diff->matching = comparison.matching;
+  diff->whole.function[OLD] = diff->whole.function[NEW] = NO_INDEX;
   return diff;
 }
 
@@ -248,6 +253,7 @@ diff_free (struct diff *diff)
     return;
   free_changes (diff->objects.items, diff->objects.count);
   free_changes (diff->functions.items, diff->functions.count);
+  matching_free (&diff->matching);
   free (diff);
 }
 

@@ -18,9 +18,10 @@ struct figures
 
 struct change
 {
-  char *name;         /* The function's; for an object, its label.  */
-  char *label;        /* As in struct function.  */
-  const char *object; /* The path, in the new profile if it is there.  */
+  char *name;               /* The function's; for an object, its label.  */
+  char *label;              /* As in struct function.  */
+  const char *object;       /* The path, in the new profile if it is there.  */
+  uint32_t function[SIDES]; /* In each profile; NO_INDEX if it is not there. */
   struct figures side[SIDES];
 };
 
@@ -28,6 +29,7 @@ struct change
    calls, then by total.  Those that did not change are included.  */
 struct diff
 {
+  struct matching matching;
   struct change whole; /* It has figures only.  */
   VECTOR (struct change) objects;
   VECTOR (struct change) functions;

@@ -1,6 +1,10 @@
 libreporter_a_SOURCES += \
+  gprof-multi/analysis/commands.c \
+  gprof-multi/analysis/commands.h \
   gprof-multi/analysis/diff.c \
   gprof-multi/analysis/diff.h \
+  gprof-multi/analysis/lines.c \
+  gprof-multi/analysis/lines.h \
   gprof-multi/analysis/match.c \
   gprof-multi/analysis/match.h \
   gprof-multi/analysis/mpi.c \

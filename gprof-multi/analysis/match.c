@@ -105,12 +105,12 @@ by_symbol (const struct matching *matching, enum side side, uint32_t index)
                        "");
 }
 
-/* Static functions of one name differ in their source files.  */
+/* Static and inlined functions of one name differ in their source files.  */
 static char *
 by_source (const struct matching *matching, enum side side, uint32_t index)
 {
   const struct function *function = function_on (matching, side, index);
-  if (!function->is_local || !function->declared.file)
+  if ((function->has_code && !function->is_local) || !function->declared.file)
     return NULL;
   return function_key (matching, side, index, strlen (function->symbol),
                        basename (function->declared.file));
@@ -231,10 +231,7 @@ matching_free (struct matching *matching)
 static bool
 is_stripped (const struct profile_object *object)
 {
-  size_t count = 0;
-  if (object->file)
-    object_raw_symbols (object->file, &count);
-  return count == 0;
+  return !object->file || object_is_stripped (object->file);
 }
 
 bool

@@ -40,6 +40,7 @@ move_functions (struct narrowing *it)
         continue;
       it->functions[i] = (uint32_t)it->part->functions.count;
       it->part->seconds += function->self_seconds;
+      it->part->kernel_seconds += function->kernel_seconds;
       *VECTOR_ADD (&it->part->functions) = *function;
       *function = (struct function){ 0 };
     }
@@ -79,7 +80,11 @@ copy_arcs (struct narrowing *it)
       if (site.arc == NO_INDEX)
         continue;
       if (it->part->arcs.items[site.arc].caller == it->part->outside)
-        site = (struct call_site){ .arc = site.arc, .calls = site.calls };
+        site = (struct call_site){ .arc = site.arc,
+                                   .location = site.location,
+                                   .calls = site.calls };
+      if (site.location != NO_INDEX)
+        site.location = it->locations[site.location];
       *VECTOR_ADD (&it->part->sites) = site;
     }
   free (arcs);
@@ -140,6 +145,21 @@ new_stack (const struct narrowing *it, struct stack old)
   return old.frame == NO_INDEX ? it->nodes[old.node] : it->frames[old.frame];
 }
 
+/* WEIGHTS has the new index of each weight, or NO_INDEX.  */
+static void
+keep_events (struct timeline *timeline, const uint32_t *weights)
+{
+  size_t kept = 0;
+  for (size_t i = 0; i < timeline->events.count; i++)
+    {
+      struct event event = timeline->events.items[i];
+      event.weight = weights[event.weight];
+      if (event.weight != NO_INDEX)
+        timeline->events.items[kept++] = event;
+    }
+  timeline->events.count = kept;
+}
+
 /* Threads and processes keep only their time in the objects.  */
 static void
 copy_weights (struct narrowing *it)
@@ -151,18 +171,24 @@ copy_weights (struct narrowing *it)
           = &it->part->processes.items[thread->process];
       thread->samples = process->samples = 0;
       thread->seconds = process->seconds = 0;
+      thread->kernel_seconds = process->kernel_seconds = 0;
       thread->blocked_seconds = thread->runnable_seconds = 0;
     }
+  uint32_t *weights = xcalloc (it->whole->weights.count, sizeof *weights);
   for (size_t i = 0; i < it->whole->weights.count; i++)
     {
       struct thread_weight weight = it->whole->weights.items[i];
+      weights[i] = NO_INDEX;
       weight.stack = new_stack (it, weight.stack);
       if (it->part->nodes.items[weight.stack.node].function
           == it->part->outside)
         continue;
+      weights[i] = (uint32_t)it->part->weights.count;
       *VECTOR_ADD (&it->part->weights) = weight;
       profile_charge_thread (it->part, &weight);
     }
+  keep_events (&it->part->timeline, weights);
+  free (weights);
 }
 
 /* Exchange what the code and its figures are made of; all else stays.  */
@@ -179,6 +205,8 @@ exchange_code (struct profile *one, struct profile *other)
   while (0)
   EXCHANGE (samples);
   EXCHANGE (seconds);
+  EXCHANGE (kernel_seconds);
+  EXCHANGE (origin_index);
   EXCHANGE (objects);
   EXCHANGE (functions);
   EXCHANGE (arcs);
@@ -209,8 +237,8 @@ narrow (struct profile *profile, struct ranks *ranks, const uint32_t *objects)
   };
   move_objects (&it);
   move_functions (&it);
-  copy_arcs (&it);
   copy_locations (&it);
+  copy_arcs (&it);
   it.nodes = copy_tree (&it, &whole.nodes);
   it.frames = copy_tree (&it, &whole.frames);
   copy_weights (&it);

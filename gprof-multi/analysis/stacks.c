@@ -38,24 +38,6 @@ measure_objects (struct profile *profile, const uint32_t *functions)
   free (objects);
 }
 
-/* For each node, the self time of its function there and further down.  */
-static double *
-self_under (const struct profile *profile, const uint32_t *functions)
-{
-  const stack_tree *tree = &profile->nodes;
-  uint32_t *repeats
-      = nearest_repeats (tree, functions, profile->functions.count);
-  double *self = xcalloc (tree->count, sizeof *self);
-  for (size_t i = tree->count; i--;)
-    {
-      self[i] += tree->items[i].seconds;
-      if (repeats[i] != NO_INDEX)
-        self[repeats[i]] += self[i];
-    }
-  free (repeats);
-  return self;
-}
-
 static void
 measure_arcs (struct profile *profile, const uint32_t *functions)
 {
@@ -69,7 +51,8 @@ measure_arcs (struct profile *profile, const uint32_t *functions)
                     : profile_arc (profile, functions[parent], functions[i]);
     }
   double *seconds = outermost_seconds (tree, arcs, profile->arcs.count);
-  double *self = self_under (profile, functions);
+  double *self
+      = self_seconds_under (tree, functions, profile->functions.count);
   for (size_t i = 0; i < tree->count; i++)
     if (seconds[i] > 0)
       {

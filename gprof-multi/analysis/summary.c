@@ -8,6 +8,7 @@ const struct source_name source_names[]
     = { { GMON_SOURCE_PERF, "perf", "perf events" },
         { GMON_SOURCE_TIMER, "timer", "CPU timer" },
         { GMON_SOURCE_OBSERVER, "observer", "observer thread" },
+        { GMON_SOURCE_OUTSIDE, "outside", "another process" },
         { 0 } };
 
 static int
@@ -47,31 +48,6 @@ summarize_objects (struct summary *summary, const struct profile *profile)
          sizeof *summary->objects.items, compare_objects);
 }
 
-/* Each rank begins a run of its own, but a job is one run to its user.  There
-   are as many jobs as any one rank has runs.  */
-static size_t
-count_runs (const struct profile *profile)
-{
-  struct map all = { 0 }, ranked = { 0 }, ranks = { 0 };
-  size_t *runs_of_rank = xcalloc (profile->processes.count, sizeof (size_t));
-  size_t jobs = 0;
-  for (uint32_t i = 0; i < profile->processes.count; i++)
-    {
-      const struct profile_process *process = &profile->processes.items[i];
-      map_intern (&all, process->run, 0, 0);
-      if (process->rank < 0 || map_intern (&ranked, process->run, 0, i) != i)
-        continue;
-      size_t runs = ++runs_of_rank[map_intern (&ranks, process->rank, 0, i)];
-      jobs = runs > jobs ? runs : jobs;
-    }
-  size_t count = all.count - ranked.count + jobs;
-  free (runs_of_rank);
-  map_free (&all);
-  map_free (&ranked);
-  map_free (&ranks);
-  return count;
-}
-
 bool
 profile_counts_calls (const struct profile *profile)
 {
@@ -84,7 +60,7 @@ profile_counts_calls (const struct profile *profile)
 struct summary
 summarize (const struct profile *profile)
 {
-  struct summary summary = { .runs = count_runs (profile) };
+  struct summary summary = { .runs = profile->runs };
   for (size_t i = 0; i < profile->processes.count; i++)
     summary.ends[profile->processes.items[i].end]++;
 
@@ -156,6 +132,7 @@ group_threads (const struct profile *profile)
       group->count++;
       group->sum.samples += thread->samples;
       group->sum.seconds += thread->seconds;
+      group->sum.kernel_seconds += thread->kernel_seconds;
       group->sum.blocked_seconds += thread->blocked_seconds;
       group->sum.runnable_seconds += thread->runnable_seconds;
     }

@@ -23,7 +23,9 @@ link_nodes (const struct stack_node *nodes, size_t count)
   return links;
 }
 
-uint32_t *
+/* A new array with each node's nearest ancestor of the same key, or NO_INDEX.
+ */
+static uint32_t *
 nearest_repeats (const stack_tree *tree, const uint32_t *keys,
                  size_t key_count)
 {
@@ -100,4 +102,20 @@ function_keys (const stack_tree *tree)
   for (size_t i = 0; i < tree->count; i++)
     keys[i] = tree->items[i].function;
   return keys;
+}
+
+double *
+self_seconds_under (const stack_tree *tree, const uint32_t *keys,
+                    size_t key_count)
+{
+  uint32_t *repeats = nearest_repeats (tree, keys, key_count);
+  double *self = xcalloc (tree->count, sizeof *self);
+  for (size_t i = tree->count; i--;)
+    {
+      self[i] += tree->items[i].seconds;
+      if (repeats[i] != NO_INDEX)
+        self[repeats[i]] += self[i];
+    }
+  free (repeats);
+  return self;
 }

@@ -1,10 +1,12 @@
 #include "gprof-multi/cli/arguments.h"
 
+#include "gprof-multi/support/duration.h"
 #include "gprof-multi/support/lines.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum
@@ -112,4 +114,38 @@ arguments_add (string_list *words, const char *word)
     }
   string_list_free (&expansion.pending);
   return ok;
+}
+
+/* HH:MM, HH:MM:SS or HH:MM:SS.FRACTION.  */
+static bool
+parse_clock (const char *text, struct tm *time, double *fraction)
+{
+  const char *rest = strptime (text, "%H:%M", time);
+  if (rest && *rest == ':' && (rest = strptime (rest, ":%S", time))
+      && *rest == '.' && isdigit ((unsigned char)rest[1]))
+    {
+      *fraction = strtod (rest, NULL);
+      rest += 1 + strspn (rest + 1, "0123456789");
+    }
+  return rest && !*rest;
+}
+
+bool
+parse_moment (const char *text, bool may_be_clock, struct moment *moment)
+{
+  moment->kind = MOMENT_DURATION;
+  if (!may_be_clock || !strchr (text, ':'))
+    return parse_duration (text, &moment->seconds);
+  struct tm time = { .tm_isdst = -1 };
+  double fraction = 0;
+  const char *past_date = strptime (text, "%Y-%m-%d", &time);
+  if (!parse_clock (past_date ? past_date + (*past_date == 'T') : text, &time,
+                    &fraction))
+    return false;
+  moment->kind = past_date ? MOMENT_DATE : MOMENT_OF_DAY;
+  moment->seconds
+      = fraction
+        + (past_date ? (double)mktime (&time)
+                     : (time.tm_hour * 60 + time.tm_min) * 60 + time.tm_sec);
+  return true;
 }

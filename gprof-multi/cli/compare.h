@@ -5,7 +5,7 @@
 
 #include "gprof-multi/analysis/diff.h"
 #include "gprof-multi/cli/options.h"
-#include "gprof-multi/load/inputs.h"
+#include "gprof-multi/load/operands.h"
 
 /* If OPTIONS name an old profile, load it into OLD, which is zeroed.  NEW has
    the files of the other one.  False after a message; free OLD either way.  */

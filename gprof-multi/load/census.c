@@ -1,8 +1,12 @@
 #include "gprof-multi/load/census.h"
 
 #include "gmon/read.h"
+#include "gprof-multi/load/jobs.h"
+#include "gprof-multi/model/globs.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
 enum
 {
@@ -10,49 +14,87 @@ enum
 };
 
 static void
-add_sighting (struct census *census, struct map *firsts, const char *file,
+add_sighting (struct census *census, struct map *firsts,
               const struct gmon_item *item)
 {
   const struct gmon_process *process = &item->process;
+  const string_list *globs = &census->wanted;
   uint32_t fresh = (uint32_t)census->sightings.count;
+  uint64_t identity = process_identity (process);
   *VECTOR_ADD (&census->sightings) = (struct sighting){
-    .file = file,
+    .identity = identity,
     .host = hash_string (item->tail),
+    .run = process->run,
+    .start_ns = process->start_ns,
     .pid = process->pid,
     .parent = process->parent,
     .rank = process->rank < 0 ? -1 : process->rank,
-    .process = map_intern (firsts, process->start_ns,
-                           process->run ^ (uint64_t)process->pid << 32, fresh),
-    .is_snapshot = process->state == GMON_STATE_SNAPSHOT,
+    .process = map_intern (firsts, identity, 0, fresh),
     .latest = fresh,
+    .is_wanted = !globs->count || globs_match_id (globs, process->pid)
+                 || (process->argument_count
+                     && globs_match_path (globs, process_arguments (item))),
+    .is_snapshot = process->state == GMON_STATE_SNAPSHOT,
   };
 }
 
-static uint64_t
-progress_in (struct gmon_reader *reader, uint32_t type)
+static void
+weigh_table (struct sighting *sighting, struct gmon_reader *reader,
+             uint32_t type)
 {
-  uint64_t sum = 0;
   size_t counter = gmon_layout_of (type)->counter;
-  for (struct gmon_entry entry; counter && gmon_read_entry (reader, &entry);)
-    sum += *(const uint64_t *)((const char *)&entry + counter);
-  return sum;
+  for (struct gmon_entry entry;
+       (counter || type == GMON_EVENTS) && gmon_read_entry (reader, &entry);)
+    {
+      if (counter)
+        sighting->progress += *entry_counter (&entry, counter);
+      if (type == GMON_SAMPLES)
+        sighting->sampled_ns += entry.sample.ns;
+      if (type == GMON_EVENTS)
+        sighting->last_event_ns
+            = MAX (sighting->last_event_ns, entry.event.ns);
+    }
+}
+
+/* ITEM belongs to the process of SIGHTING.  */
+static void
+see_record (struct census *census, struct sighting *sighting,
+            struct gmon_reader *reader, const struct gmon_item *item)
+{
+  uint32_t type = item->record.type;
+  if (type == GMON_OBJECT && (item->object.flags & GMON_OBJECT_EXECUTABLE))
+    sighting->is_wanted |= globs_match_path (&census->wanted, item->tail);
+  else if (type == GMON_LABEL && item->label.kind == GMON_LABEL_TITLE)
+    sighting->is_wanted |= globs_match (&census->wanted, item->tail);
+  else if (type == GMON_TIMELINE)
+    {
+      sighting->has_timeline = true;
+      sighting->dropped_until_ns = item->timeline.dropped_until_ns;
+    }
+  else if (type == GMON_ANSWERS)
+    item_list_add (&census->answers, item);
+  else if (sighting->is_snapshot || census->weighs)
+    weigh_table (sighting, reader, type);
 }
 
 static void
-see_file (struct census *census, struct map *firsts, const char *file,
+see_file (struct census *census, struct map *firsts,
+          const struct inputs *inputs, uint32_t index,
           struct gmon_reader *reader)
 {
+  struct sighting *last = NULL;
   for (struct gmon_item item; gmon_read_record (reader, &item);)
-    {
-      if (item.record.type == GMON_PROCESS)
-        add_sighting (census, firsts, file, &item);
-      if (!census->sightings.count)
-        continue;
-      struct sighting *last
-          = &census->sightings.items[census->sightings.count - 1];
-      if (last->is_snapshot)
-        last->progress += progress_in (reader, item.record.type);
-    }
+    if (item.record.type == GMON_PROCESS)
+      {
+        add_sighting (census, firsts, &item);
+        last = &census->sightings.items[census->sightings.count - 1];
+        last->input = index;
+        last->file = inputs->profiles.items[index].name;
+        last->is_live
+            = reader->is_live && item.process.state == GMON_STATE_OPEN;
+      }
+    else if (last)
+      see_record (census, last, reader, &item);
 }
 
 static void
@@ -102,24 +144,57 @@ inherit_ranks (struct census *census)
   map_free (&ranks);
 }
 
+static void
+find_jobs (struct census *census)
+{
+  struct job_finder finder = { 0 };
+  struct sighting *all = census->sightings.items;
+  for (size_t i = 0; i < census->sightings.count; i++)
+    jobs_see (&finder, all[i].run, all[i].start_ns, all[i].rank);
+  census->jobs = jobs_settle (&finder);
+  for (size_t i = 0; i < census->sightings.count; i++)
+    all[i].job = job_of_run (&finder, all[i].run);
+  jobs_free (&finder);
+}
+
 bool
 census_take (struct census *census, const struct inputs *inputs)
 {
   struct map firsts = { 0 };
   int fd = 0;
-  for (size_t i = 0; i < inputs->profiles.count
-                     && (fd = input_open (&inputs->profiles.items[i])) >= 0;
+  for (uint32_t i = 0; i < inputs->profiles.count
+                       && (fd = input_open (&inputs->profiles.items[i])) >= 0;
        i++)
     {
       struct gmon_reader reader;
       if (gmon_reader_open (&reader, fd))
-        see_file (census, &firsts, inputs->profiles.items[i].name, &reader);
+        see_file (census, &firsts, inputs, i, &reader);
       gmon_reader_close (&reader);
     }
   map_free (&firsts);
   find_latest (census);
   inherit_ranks (census);
+  find_jobs (census);
   return fd >= 0;
+}
+
+void
+census_free (struct census *census)
+{
+  free (census->sightings.items);
+  item_list_free (&census->answers);
+}
+
+size_t
+census_wanted_runs (const struct census *census)
+{
+  struct map jobs = { 0 };
+  for (size_t i = 0; i < census->sightings.count; i++)
+    if (census->sightings.items[i].is_wanted)
+      map_intern (&jobs, census->sightings.items[i].job, 0, 0);
+  size_t count = jobs.count;
+  map_free (&jobs);
+  return count;
 }
 
 const char *

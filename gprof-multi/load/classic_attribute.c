@@ -94,7 +94,7 @@ add_bin (struct profile *profile, const struct histogram *histogram,
           profile,
           profile_locate (profile, function_at (profile, pieces[i].address),
                           pieces[i].address),
-          due - given, (double)samples * share / range->rate);
+          STATE_RUNNING, due - given, (double)samples * share / range->rate);
       given = due;
     }
 }

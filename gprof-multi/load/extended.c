@@ -1,9 +1,10 @@
 #include "gprof-multi/load/extended.h"
 
 #include "gprof-multi/load/calls.h"
-#include "gprof-multi/load/census.h"
+#include "gprof-multi/load/pack.h"
 #include "gprof-multi/load/samples.h"
-#include "gprof-multi/model/globs.h"
+#include "gprof-multi/load/watch.h"
+#include "gprof-multi/load/window.h"
 #include "gprof-multi/support/progress.h"
 
 #include <inttypes.h>
@@ -35,23 +36,6 @@ program_of (const struct section *section)
   return "";
 }
 
-/* The process's strings are the host's name and then the arguments.  */
-static char *
-arguments_of (const struct gmon_item *process)
-{
-  return strchr (process->tail, '\0') + 1;
-}
-
-static bool
-is_wanted (const struct section *section, const string_list *globs)
-{
-  const struct gmon_item *process = section_process (section);
-  return !globs->count || globs_match_id (globs, process->process.pid)
-         || globs_match_path (globs, program_of (section))
-         || (process->process.argument_count
-             && globs_match_path (globs, arguments_of (process)));
-}
-
 static char *
 command_of (const struct section *section)
 {
@@ -63,7 +47,7 @@ command_of (const struct section *section)
     {
       if (i)
         *end++ = ' ';
-      end = stpcpy (end, arguments_of (process) + (end - command));
+      end = stpcpy (end, process_arguments (process) + (end - command));
     }
   return command;
 }
@@ -79,6 +63,8 @@ end_of (const struct section *section)
       return END_EXECED;
     case GMON_STATE_SNAPSHOT:
       return END_SNAPSHOT;
+    case GMON_STATE_DETACHED:
+      return END_DETACHED;
     default:
       return section->is_live ? END_STILL_RUNNING : END_ABNORMAL;
     }
@@ -89,14 +75,17 @@ add_process (struct profile *profile, const struct section *section,
              int32_t rank)
 {
   const struct gmon_item *item = section_process (section);
+  const char *title = section_label (section, GMON_LABEL_TITLE, 0);
   *VECTOR_ADD (&profile->processes) = (struct profile_process){
     .file = xstrdup (section->file),
     .host = xstrdup (item->tail),
+    .program = xstrdup (program_of (section)),
     .command = command_of (section),
+    .title = title && *title ? xstrdup (title) : NULL,
     .pid = item->process.pid,
     .parent = item->process.parent,
     .rank = rank,
-    .run = item->process.run,
+    .start_ns = item->process.start_ns,
     .end = end_of (section),
   };
 }
@@ -173,42 +162,38 @@ drop_refuted_notes (struct loader *loader)
   notes->count = kept;
 }
 
-static bool
-add_section (struct section *section, void *context)
+/* Leave SECTION only the part of its figures that is asked for.  */
+static void
+narrow_section (const struct loader *loader, struct section *section)
 {
-  struct loader *loader = context;
   const struct load_request *request = loader->request;
-  places_enter (&loader->places, section);
-  const struct census *census = &loader->census;
-  if (loader->sections == census->sightings.count)
-    return fail ("%s: was replaced while it was read; try again",
-                 section->file);
-  const struct sighting *sighting
-      = &census->sightings.items[loader->sections++];
-  const char *later = census_successor (census, sighting);
-  if (!is_wanted (section, &request->processes))
-    return true;
-  if (later)
+  if (request->watch)
+    base_advance (&request->watch->state, section);
+  if (request->base)
+    base_take_off (request->base, section);
+  if (loader->profile->window.is_set)
+    window_apply (loader->profile, section);
+  /* The file does not say which thread made a call.  */
+  if (request->threads.count)
     {
-      warning ("%s: its snapshot of process %" PRIu32
-               " is left out, since %s holds those figures too",
-               section->file, section_process (section)->process.pid, later);
-      return true;
+      section_drop_calls (section);
+      keep_threads (section, &request->threads);
     }
-  if (!add_clock (loader, section))
-    return false;
-  struct profile *profile = loader->profile;
-  add_process (profile, section, sighting->rank);
+}
+
+static void
+add_figures (struct loader *loader, const struct sighting *sighting)
+{
+  const struct load_request *request = loader->request;
+  const struct profile *profile = loader->profile;
   struct rank_part part
       = { .process = &profile->processes.items[profile->processes.count - 1],
           .is_last = sighting->ends_rank };
-  bool is_ranked
-      = request->take_rank_part && sighting->rank >= 0 && census->ranks > 1;
+  bool is_ranked = request->take_rank_part && sighting->rank >= 0
+                   && loader->census.ranks > 1;
   loader->places.part = is_ranked ? &part : NULL;
-  add_quality (loader, section);
   places_adopt_ifuncs (&loader->places);
-  /* The file does not say which thread made a call.  */
-  if (!request->threads.count)
+  if (!profile->by_thread && !profile->window.is_set)
     add_calls (&loader->places);
   add_samples (&loader->places);
   if (is_ranked)
@@ -216,7 +201,59 @@ add_section (struct section *section, void *context)
   loader->places.part = NULL;
   free (part.times.items);
   free (part.calls.items);
+}
+
+static bool
+add_section (struct section *section, void *context)
+{
+  struct loader *loader = context;
+  const struct census *census = &loader->census;
+  if (loader->sections == census->sightings.count)
+    return fail ("%s: was replaced while it was read; try again",
+                 section->file);
+  const struct sighting *sighting
+      = &census->sightings.items[loader->sections++];
+  places_enter (&loader->places, section);
+  if (!sighting->is_wanted)
+    return true;
+  const char *later = census_successor (census, sighting);
+  if (later)
+    {
+      warning ("%s: its snapshot of process %" PRIu32
+               " is left out, since %s holds those figures too",
+               section->file, sighting->pid, later);
+      return true;
+    }
+  if (!add_clock (loader, section))
+    return false;
+  narrow_section (loader, section);
+  add_process (loader->profile, section, sighting->rank);
+  add_quality (loader, section);
+  add_figures (loader, sighting);
+  if (loader->request->pack)
+    pack_add_section (loader->request->pack, section);
   return true;
+}
+
+/* Learn what the profile must know before its first process is loaded.  */
+static bool
+survey (struct loader *loader, const struct inputs *inputs)
+{
+  struct profile *profile = loader->profile;
+  const struct load_request *request = loader->request;
+  bool has_stretch = stretch_is_asked (&request->stretch);
+  profile->has_inlines = request->wants_inlines;
+  profile->has_lines = request->wants_lines || request->wants_inlines;
+  profile->has_base = request->base || request->watch;
+  profile->by_thread = request->threads.count != 0;
+  loader->census
+      = (struct census){ .wanted = request->processes, .weighs = has_stretch };
+  if (!census_take (&loader->census, inputs))
+    return false;
+  profile->runs = census_wanted_runs (&loader->census);
+  measure_run (profile, &loader->census);
+  return !has_stretch || !profile->runs
+         || window_settle (profile, &loader->census, &request->stretch);
 }
 
 static bool
@@ -225,15 +262,15 @@ check_choice (const struct profile *profile, const struct inputs *inputs,
 {
   const char *file = inputs->profiles.items[0].name;
   const char *more = inputs->profiles.count > 1 ? " or the other files" : "";
-  if (!profile->processes.count)
-    return fail ("--process=%s: no such process is in %s%s; --threads lists "
-                 "those with time",
+  if (request->processes.count && !profile->processes.count)
+    return fail ("--process=%s: no such process is in %s%s; --processes lists "
+                 "those that are",
                  request->processes.items[0], file, more);
   if (request->threads.count && !profile->threads.count)
     return fail ("--thread=%s: no such thread has time in %s%s; --threads "
                  "lists those that have",
                  request->threads.items[0], file, more);
-  return true;
+  return !request->base || base_check (request->base, file);
 }
 
 bool
@@ -241,16 +278,19 @@ load_extended (struct profile *profile, const struct inputs *inputs,
                const struct load_request *request)
 {
   struct loader loader = { .profile = profile, .request = request };
-  profile->has_lines = request->wants_lines;
-  bool ok = places_start (&loader.places, profile, inputs->executable, request)
-            && census_take (&loader.census, inputs);
+  bool ok = places_start (&loader.places, profile, inputs,
+                          &loader.census.answers, request)
+            && survey (&loader, inputs);
+  bool with_events
+      = request->wants_events || request->pack || profile->window.is_set;
   for (size_t i = 0; ok && i < inputs->profiles.count; i++)
     {
       progress_update (request->progress, "reading profiles", i,
                        inputs->profiles.count);
-      ok = sections_read (&inputs->profiles.items[i], add_section, &loader);
+      ok = sections_read (&inputs->profiles.items[i], with_events, add_section,
+                          &loader);
     }
-  ok = ok && places_check_executable (&loader.places)
+  ok = ok && objects_check_executable (&loader.places.objects)
        && check_choice (profile, inputs, request);
   /* Most reports have no head that could say so.  */
   if (ok && loader.lossy_file)
@@ -260,9 +300,8 @@ load_extended (struct profile *profile, const struct inputs *inputs,
              loader.lossy_file, profile->quality.lost_calls,
              profile->quality.lost_samples);
   drop_refuted_notes (&loader);
-  profile->by_thread = request->threads.count != 0;
   places_free (&loader.places);
-  free (loader.census.sightings.items);
+  census_free (&loader.census);
   map_free (&loader.notes);
   map_free (&loader.refuted_notes);
   return ok;

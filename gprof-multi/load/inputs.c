@@ -1,33 +1,28 @@
 #include "gprof-multi/load/inputs.h"
 
-#include "gmon/classic.h"
-#include "gmon/cursor.h"
-#include "gmon/format.h"
-
-#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum kind
+void
+inputs_add_path (struct inputs *inputs, const char *path)
 {
-  KIND_UNUSABLE, /* There has been a message.  */
-  KIND_ELF,
-  KIND_EXTENDED,
-  KIND_CLASSIC,
-  KIND_OTHER /* Foreign, or a BSD profile: those have no cookie.  */
-};
+  const char *name = *VECTOR_ADD (&inputs->names) = xstrdup (path);
+  *VECTOR_ADD (&inputs->profiles)
+      = (struct input){ .name = name, .spool = -1 };
+}
 
-enum
+void
+inputs_free (struct inputs *inputs)
 {
-  MAX_SPOOL = 1 << 30,
-  WRITER_WAIT_MS = 2000
-};
+  for (size_t i = 0; i < inputs->profiles.count; i++)
+    if (inputs->profiles.items[i].spool >= 0)
+      close (inputs->profiles.items[i].spool);
+  free (inputs->profiles.items);
+  string_list_free (&inputs->names);
+}
 
 int
 input_open (const struct input *input)
@@ -39,181 +34,4 @@ input_open (const struct input *input)
   if (fd < 0)
     fail ("%s: %s", input->name, strerror (errno));
   return fd;
-}
-
-static bool
-spool (struct input *input, int fd)
-{
-  /* A named pipe that nobody opens for writing then counts as empty.  */
-  poll (&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, WRITER_WAIT_MS);
-  fcntl (fd, F_SETFL, fcntl (fd, F_GETFL) & ~O_NONBLOCK);
-  input->spool = memfd_create ("profile", MFD_CLOEXEC);
-  for (size_t total = 0; total <= MAX_SPOOL;)
-    {
-      char bytes[1 << 16];
-      ssize_t size = input->spool < 0 ? -1 : read (fd, bytes, sizeof bytes);
-      if (size == 0)
-        return true;
-      if (size < 0 || write (input->spool, bytes, (size_t)size) != size)
-        return fail ("%s: %s", input->name, strerror (errno));
-      total += (size_t)size;
-    }
-  return fail ("%s: over %d MB come from this pipe; save them in a file",
-               input->name, MAX_SPOOL >> 20);
-}
-
-static bool
-make_readable (struct input *input, int fd)
-{
-  struct stat status;
-  if (fstat (fd, &status))
-    return fail ("%s: %s", input->name, strerror (errno));
-  if (S_ISDIR (status.st_mode))
-    return fail ("%s: is a directory; name the files in it", input->name);
-  if (S_ISFIFO (status.st_mode) || S_ISSOCK (status.st_mode))
-    return spool (input, fd);
-  return S_ISREG (status.st_mode)
-         || fail ("%s: is a device, not a profile", input->name);
-}
-
-/* A classic file has the byte order of its executable.  */
-static bool
-is_classic_version (const char *bytes)
-{
-  for (int big_endian = 0; big_endian < 2; big_endian++)
-    {
-      struct cursor in = cursor_over (bytes, sizeof (uint32_t));
-      in.big_endian = big_endian;
-      uint32_t version = cursor_u32 (&in);
-      if (version <= CLASSIC_VERSION || version == CLASSIC_LD_PROFILE_VERSION)
-        return true;
-    }
-  return false;
-}
-
-/* The bytes that a classic header leaves blank hold an extended one's
-   offsets.  */
-static bool
-has_classic_header (int fd)
-{
-  static const char blank[CLASSIC_SPARE_SIZE];
-  char spare[sizeof blank];
-  return pread (fd, spare, sizeof spare, offsetof (struct gmon_header, first))
-             == sizeof spare
-         && !memcmp (spare, blank, sizeof blank);
-}
-
-static enum kind
-kind_of_file (const char *name, int fd)
-{
-  char start[8];
-  ssize_t size = pread (fd, start, sizeof start, 0);
-  if (size <= 0)
-    fail ("%s: %s", name, size ? strerror (errno) : "the file is empty");
-  else if (size < (ssize_t)sizeof start
-           && !memcmp (start, GMON_COOKIE, size < 4 ? (size_t)size : 4))
-    fail ("%s: the file is cut off (truncated) in its header", name);
-  else if (size >= SELFMAG && !memcmp (start, ELFMAG, SELFMAG))
-    return KIND_ELF;
-  else if (size < 4 || memcmp (start, GMON_COOKIE, 4) != 0)
-    return KIND_OTHER;
-  else if (is_classic_version (start + 4))
-    return KIND_CLASSIC;
-  else if (!has_classic_header (fd))
-    return KIND_EXTENDED;
-  else
-    fail ("%s: is damaged, or a classic file of a newer format version than "
-          "%d; use a newer gprof-multi",
-          name, CLASSIC_VERSION);
-  return KIND_UNUSABLE;
-}
-
-/* Add NAME to the profiles, and tell what it is.  */
-static enum kind
-add_input (struct inputs *inputs, const char *name)
-{
-  struct input *input = VECTOR_ADD (&inputs->profiles);
-  *input = (struct input){ name, -1 };
-  int fd = input_open (input);
-  if (fd < 0)
-    return KIND_UNUSABLE;
-  enum kind kind = KIND_UNUSABLE;
-  if (make_readable (input, fd))
-    kind = kind_of_file (name, input->spool < 0 ? fd : input->spool);
-  close (fd);
-  return kind;
-}
-
-/* Whether the last profile, of KIND, can go with those before it, the first
-   of which is of FIRST_KIND.  */
-static bool
-accept_profile (struct inputs *inputs, enum kind kind, enum kind *first_kind)
-{
-  const char *first = inputs->profiles.items[0].name;
-  const char *name = inputs->profiles.items[inputs->profiles.count - 1].name;
-  if (kind == KIND_UNUSABLE)
-    return false;
-  if (inputs->profiles.count == 1)
-    *first_kind = kind;
-  inputs->is_classic = *first_kind != KIND_EXTENDED;
-  if (kind == KIND_ELF && !inputs->executable)
-    return fail ("%s: is an executable, not a profile; the arguments seem "
-                 "swapped: give the executable first, then %s",
-                 name, first);
-  if (kind == KIND_ELF)
-    return fail ("%s: is an ELF file, not a profile", name);
-  if (kind == KIND_OTHER && !inputs->is_classic)
-    return fail ("%s: not a profile", name);
-  if (kind == KIND_EXTENDED && *first_kind == KIND_OTHER)
-    return fail ("%s: not a profile", first);
-  if (kind == KIND_OTHER && !inputs->executable && inputs->profiles.count == 1)
-    return fail ("%s: not a profile, and not an ELF executable", name);
-  if (inputs->is_classic != (kind != KIND_EXTENDED))
-    return fail ("%s: cannot be merged with %s, as only one of them is an "
-                 "extended profile; report them one by one",
-                 name, first);
-  return true;
-}
-
-bool
-inputs_sort (struct inputs *inputs, char *const *operands, size_t count)
-{
-  *inputs = (struct inputs){ 0 };
-  enum kind first_kind = KIND_UNUSABLE;
-  for (size_t i = 0; i < count; i++)
-    {
-      enum kind kind = add_input (inputs, operands[i]);
-      if (i == 0 && kind == KIND_ELF && inputs->profiles.items[0].spool < 0)
-        {
-          inputs->executable = operands[0];
-          inputs->profiles.count = 0;
-        }
-      else if (!accept_profile (inputs, kind, &first_kind))
-        return false;
-    }
-  if (!inputs->profiles.count && access ("gmon.out", F_OK))
-    return fail ("gmon.out: %s; name a profile, or record one with "
-                 "'gprof-multi run -- COMMAND'",
-                 strerror (errno));
-  if (!inputs->profiles.count
-      && !accept_profile (inputs, add_input (inputs, "gmon.out"), &first_kind))
-    return false;
-  if (inputs->is_classic && !inputs->executable)
-    {
-      inputs->executable = "a.out";
-      if (access (inputs->executable, F_OK))
-        return fail ("a.out: %s; %s is a classic profile, so name its "
-                     "executable, or LD_PROFILE's library, before it",
-                     strerror (errno), inputs->profiles.items[0].name);
-    }
-  return true;
-}
-
-void
-inputs_free (struct inputs *inputs)
-{
-  for (size_t i = 0; i < inputs->profiles.count; i++)
-    if (inputs->profiles.items[i].spool >= 0)
-      close (inputs->profiles.items[i].spool);
-  free (inputs->profiles.items);
 }

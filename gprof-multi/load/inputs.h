@@ -1,4 +1,4 @@
-/* The files named on the command line, and what kind each is.  */
+/* The files that a report is made from.  */
 
 #ifndef GPROF_MULTI_LOAD_INPUTS_H
 #define GPROF_MULTI_LOAD_INPUTS_H
@@ -10,7 +10,8 @@
 struct input
 {
   const char *name;
-  int spool; /* A copy of what can be read only once, such as a pipe, or -1. */
+  int spool; /* What a pipe brought or a pack unfolded to, or -1.  */
+  bool is_pack;
 };
 
 /* The profiles are all classic or all extended, and none is empty.  */
@@ -19,11 +20,12 @@ struct inputs
   const char *executable; /* NULL if extended profiles came without one.  */
   VECTOR (struct input) profiles;
   bool is_classic;
+  bool has_folder;   /* Some were named by their folder.  */
+  string_list names; /* Those names that nothing else owns.  */
 };
 
-/* Sort COUNT operands, with gprof's defaults.  False after a message; free
-   INPUTS either way.  */
-bool inputs_sort (struct inputs *inputs, char *const *operands, size_t count);
+/* Add the regular file at PATH, which is copied.  */
+void inputs_add_path (struct inputs *inputs, const char *path);
 void inputs_free (struct inputs *inputs);
 
 /* A new descriptor of a regular file, for pread; -1 after a message.  */

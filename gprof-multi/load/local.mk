@@ -1,4 +1,6 @@
 libreporter_a_SOURCES += \
+  gprof-multi/load/base.c \
+  gprof-multi/load/base.h \
   gprof-multi/load/calls.c \
   gprof-multi/load/calls.h \
   gprof-multi/load/census.c \
@@ -10,11 +12,23 @@ libreporter_a_SOURCES += \
   gprof-multi/load/classic_save.c \
   gprof-multi/load/extended.c \
   gprof-multi/load/extended.h \
+  gprof-multi/load/folder.c \
+  gprof-multi/load/folder.h \
   gprof-multi/load/inputs.c \
   gprof-multi/load/inputs.h \
+  gprof-multi/load/jobs.c \
+  gprof-multi/load/jobs.h \
+  gprof-multi/load/objects.c \
+  gprof-multi/load/objects.h \
+  gprof-multi/load/operands.c \
+  gprof-multi/load/operands.h \
+  gprof-multi/load/pack.c \
+  gprof-multi/load/pack.h \
   gprof-multi/load/places.c \
   gprof-multi/load/places.h \
   gprof-multi/load/request.h \
+  gprof-multi/load/runs.c \
+  gprof-multi/load/runs.h \
   gprof-multi/load/samples.c \
   gprof-multi/load/samples.h \
   gprof-multi/load/section.c \
@@ -22,4 +36,9 @@ libreporter_a_SOURCES += \
   gprof-multi/load/sum.c \
   gprof-multi/load/sum.h \
   gprof-multi/load/unused.c \
-  gprof-multi/load/unused.h
+  gprof-multi/load/unused.h \
+  gprof-multi/load/watch.c \
+  gprof-multi/load/watch.h \
+  gprof-multi/load/window.c \
+  gprof-multi/load/window.h
+libreporter_a_SOURCES += gmon/pack.c gmon/pack.h gprof-multi/object/answers.c gprof-multi/object/answers.h

@@ -1,35 +1,23 @@
-/* From addresses in a process to the objects and functions of a profile.  An
-   object is opened when a figure first falls into it, and once for all
-   processes that used its build.  */
+/* From addresses in a process to the functions of a profile.  */
 
 #ifndef GPROF_MULTI_LOAD_PLACES_H
 #define GPROF_MULTI_LOAD_PLACES_H
 
-#include "gprof-multi/load/request.h"
-#include "gprof-multi/load/section.h"
+#include "gprof-multi/load/objects.h"
 
 struct places
 {
   struct profile *profile;
   const struct load_request *request;
 
-  /* The executable from the command line, if any.  */
-  const char *given_path;
-  struct object *given; /* NULL once the profile has taken it over.  */
-  bool given_fits;
-  char *other_path;       /* The first executable that it did not fit...  */
-  const char *other_file; /* ...and the profile that names it.  */
-
-  struct map by_path;  /* (Build, path) to object.  */
-  struct map by_build; /* To the first object of a build.  */
-  struct map by_name;  /* (Object, symbol) to index in object_functions.  */
+  struct object_table objects;
+  struct map by_name; /* (Object, symbol) to index in object_functions.  */
+  struct map system_calls; /* (Machine, number) to an index in the quality.  */
   uint32_t pseudo[PSEUDO_ROWS];
 
   /* The current section.  */
   struct section *section;
   struct rank_part *part; /* Takes its time and calls too, or is NULL.  */
-  uint32_t *objects; /* For each of its objects; NO_INDEX until needed.  */
-  struct map taken;  /* The objects that it has used.  */
   /* (Object, start) of an IFUNC that it called, and of the code that was
      chosen, to an index in its GMON_IFUNC_ARCS.  */
   struct map ifuncs;
@@ -45,10 +33,10 @@ struct place
   bool is_resolver; /* ADDRESS chooses the code of the IFUNC in CODE.  */
 };
 
-/* False after a message if EXECUTABLE, which may be NULL, is unusable.  Free
-   PLACES either way.  */
+/* As objects_start.  Free PLACES either way.  */
 bool places_start (struct places *places, struct profile *profile,
-                   const char *executable, const struct load_request *request);
+                   const struct inputs *inputs, const item_list *answers,
+                   const struct load_request *request);
 void places_free (struct places *places);
 
 /* Addresses belong to SECTION from now on.  */
@@ -56,9 +44,6 @@ void places_enter (struct places *places, struct section *section);
 
 /* From now on, code that one IFUNC alone chose goes by that IFUNC's name.  */
 void places_adopt_ifuncs (struct places *places);
-
-/* False after a message if no section was of the given executable.  */
-bool places_check_executable (const struct places *places);
 
 /* ADDRESS in the section's object LINK.  With a LINK of 0, it is an enum
    gmon_pseudo_address or in unknown code.  */
@@ -79,5 +64,9 @@ uint32_t pseudo_function (struct places *places, enum pseudo_row row);
 /* Count CALLS of the function CALLEE from the instruction at CALLER.  */
 void place_count (struct places *places, const struct place *caller,
                   uint32_t callee, uint64_t calls, enum counting counting);
+
+/* The same for a copy of CALLEE that was inlined around HOOK.  */
+void place_count_inlined (struct places *places, const struct place *hook,
+                          uint32_t callee, uint64_t calls);
 
 #endif

@@ -26,6 +26,28 @@ struct rank_part
   VECTOR (struct function_calls) calls;
 };
 
+/* A point in time or a length of it, as the user gave it.  */
+struct moment
+{
+  enum
+  {
+    MOMENT_UNSET,
+    MOMENT_DURATION,
+    MOMENT_OF_DAY, /* SECONDS are since the local midnight.  */
+    MOMENT_DATE    /* They are since the Epoch.  */
+  } kind;
+  double seconds;
+};
+
+/* A part of a run's time.  Durations count from its start, but LAST back from
+   UNTIL or from its end.  */
+struct stretch
+{
+  struct moment since;
+  struct moment until;
+  struct moment last;
+};
+
 /* A zeroed request loads everything, without lines or weights.  */
 struct load_request
 {
@@ -33,8 +55,15 @@ struct load_request
   const struct nm_table *symbols; /* ...this stand-in for the executable's.  */
   string_list processes;          /* Globs; with none, all are wanted.  */
   string_list threads;
+  struct stretch stretch;
+  struct base *base;   /* To be taken off, or NULL.  */
+  struct watch *watch; /* Likewise.  */
+  struct pack *pack;   /* It takes all that is loaded; or NULL.  */
   bool wants_lines;
+  bool wants_inlines; /* And lines.  */
   bool wants_weights;
+  bool wants_events; /* And weights.  */
+  bool wants_code; /* ELF files are sought even where a pack has the names.  */
   struct progress *progress;
 
   /* If there are several ranks, this is told of each of their processes.  */

@@ -5,8 +5,11 @@
 
 #include "gprof-multi/load/places.h"
 
+/* Take all time from the threads of SECTION that none of GLOBS matches.  */
+void keep_threads (struct section *section, const string_list *globs);
+
 /* Add the samples of the current section of PLACES to the profile's last
-   process, as far as its threads are wanted.  */
+   process.  */
 void add_samples (struct places *places);
 
 #endif

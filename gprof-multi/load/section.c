@@ -1,10 +1,57 @@
 #include "gprof-multi/load/section.h"
 
+#include "gmon/digest.h"
 #include "gmon/read.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+void
+item_list_add (item_list *list, const struct gmon_item *item)
+{
+  struct gmon_item *copy = VECTOR_ADD (list);
+  *copy = *item;
+  copy->tail
+      = memcpy (xcalloc (item->tail_size, 1), item->tail, item->tail_size);
+}
+
+void
+item_list_free (item_list *list)
+{
+  for (size_t i = 0; i < list->count; i++)
+    free (list->items[i].tail);
+  free (list->items);
+  *list = (item_list){ 0 };
+}
+
+uint64_t
+process_identity (const struct gmon_process *process)
+{
+  const uint64_t parts[] = { process->start_ns, process->run, process->pid };
+  return gmon_digest (0, parts, sizeof parts);
+}
+
+const char *
+section_label (const struct section *section, uint32_t kind, uint32_t link)
+{
+  const item_list *labels = &section->items[GMON_LABEL];
+  for (size_t i = labels->count; i--;)
+    if (labels->items[i].label.kind == kind
+        && labels->items[i].label.subject == link)
+      return labels->items[i].tail;
+  return NULL;
+}
+
+void
+section_drop_calls (struct section *section)
+{
+  for (uint32_t type = 0; type < GMON_TYPES; type++)
+    if (section->entries[type].count && gmon_layout_of (type)->counter
+        && type != GMON_SAMPLES)
+      section->entries[type].count = 0;
+  section_process (section)->process.lost_calls = 0;
+}
 
 /* Where the item or entry of TYPE that LINK names lies in the file.  */
 static gmon_ref
@@ -91,6 +138,13 @@ static bool
 link_entry (struct section *section, struct gmon_reader *reader,
             enum gmon_type type, struct gmon_entry *entry)
 {
+  /* A writer that is killed can leave half of an event.  */
+  if (type == GMON_EVENTS)
+    {
+      entry->object = 0;
+      return (entry->event.sample
+              = link_of_ref (section, GMON_SAMPLES, entry->event.sample));
+    }
   if (!link_fields (section, reader, type, entry, entry->ref))
     return false;
   if (type == GMON_SAMPLES && entry->sample.walk_end > GMON_WALK_NOT_TAKEN)
@@ -130,11 +184,7 @@ add_record (struct section *section, struct gmon_reader *reader,
     for (struct gmon_entry entry; gmon_read_entry (reader, &entry);)
       *VECTOR_ADD (&section->entries[type]) = entry;
   else
-    {
-      item.tail
-          = memcpy (xcalloc (item.tail_size, 1), item.tail, item.tail_size);
-      *VECTOR_ADD (&section->items[type]) = item;
-    }
+    item_list_add (&section->items[type], &item);
 }
 
 static void
@@ -142,9 +192,7 @@ section_free (struct section *section)
 {
   for (size_t type = 0; type < GMON_TYPES; type++)
     {
-      for (size_t i = 0; i < section->items[type].count; i++)
-        free (section->items[type].items[i].tail);
-      free (section->items[type].items);
+      item_list_free (&section->items[type]);
       free (section->entries[type].items);
     }
 }
@@ -178,8 +226,8 @@ explain (const char *name, const struct gmon_reader *reader)
 }
 
 bool
-sections_read (const struct input *input, section_visitor *visit,
-               void *context)
+sections_read (const struct input *input, bool with_events,
+               section_visitor *visit, void *context)
 {
   int fd = input_open (input);
   if (fd < 0)
@@ -197,7 +245,8 @@ sections_read (const struct input *input, section_visitor *visit,
       struct section section
           = { .file = input->name, .is_live = reader.is_live };
       do
-        add_record (&section, &reader, item);
+        if (with_events || item.record.type != GMON_EVENTS)
+          add_record (&section, &reader, item);
       while ((more = gmon_read_record (&reader, &item))
              && item.record.type != GMON_PROCESS);
       ok = link_section (&section, &reader) && visit (&section, context);
@@ -228,6 +277,10 @@ write_entries (struct section *section, struct gmon_writer *writer,
 void
 section_write (struct section *section, struct gmon_writer *writer)
 {
+  /* Without its lock, an open process would pass for one that was killed.  */
+  struct gmon_process *process = &section_process (section)->process;
+  if (section->is_live && process->state == GMON_STATE_OPEN)
+    process->state = GMON_STATE_SNAPSHOT;
   for (enum gmon_type type = 0; type < (int)GMON_TYPES; type++)
     {
       for (size_t i = 0; i < section->items[type].count; i++)

@@ -7,13 +7,21 @@
 #include "gmon/write.h"
 #include "gprof-multi/load/inputs.h"
 
+#include <string.h>
+
+typedef VECTOR (struct gmon_item) item_list;
+
+/* Add a copy of ITEM and of its tail.  */
+void item_list_add (item_list *list, const struct gmon_item *item);
+void item_list_free (item_list *list);
+
 /* A reference in an item or an entry has become a link: 1 more than the index
    of what it names, or 0.  Only REF fields still tell places in the file.  */
 struct section
 {
   const char *file;
   bool is_live;
-  VECTOR (struct gmon_item) items[GMON_TYPES]; /* By type.  */
+  item_list items[GMON_TYPES]; /* By type.  */
   VECTOR (struct gmon_entry) entries[GMON_TYPES];
 };
 
@@ -23,15 +31,40 @@ section_process (const struct section *section)
   return section->items[GMON_PROCESS].items;
 }
 
+/* The strings of a process are the host's name and then the arguments.  */
+static inline const char *
+process_arguments (const struct gmon_item *process)
+{
+  return strchr (process->tail, '\0') + 1;
+}
+
+/* A number that is equal in all states of one program image in one process. */
+uint64_t process_identity (const struct gmon_process *process);
+
+/* The count that the COUNTER of ENTRY's layout names.  */
+static inline uint64_t *
+entry_counter (struct gmon_entry *entry, size_t counter)
+{
+  return (uint64_t *)((char *)entry + counter);
+}
+
+/* The text of the last label of KIND whose subject is LINK, or NULL.  */
+const char *section_label (const struct section *section, uint32_t kind,
+                           uint32_t link);
+
+/* Forget all counted calls.  */
+void section_drop_calls (struct section *section);
+
 /* False, after a message, ends the reading.  */
 typedef bool section_visitor (struct section *section, void *context);
 
-/* Pass each section of INPUT to VISIT, holding one in memory at a time.  False
-   after a message.  */
-bool sections_read (const struct input *input, section_visitor *visit,
-                    void *context);
+/* Pass each section of INPUT to VISIT, holding one in memory at a time.  Its
+   timeline is read only WITH_EVENTS.  False after a message.  */
+bool sections_read (const struct input *input, bool with_events,
+                    section_visitor *visit, void *context);
 
-/* Append SECTION to a file.  It is of no further use then.  */
+/* Append SECTION to a file.  It is of no further use then.  A process that
+   is still running becomes a snapshot.  */
 void section_write (struct section *section, struct gmon_writer *writer);
 
 #endif

@@ -9,10 +9,6 @@
 static bool
 append (struct section *section, void *writer)
 {
-  /* Without its lock, an open process would pass for one that was killed.  */
-  struct gmon_process *process = &section_process (section)->process;
-  if (section->is_live && process->state == GMON_STATE_OPEN)
-    process->state = GMON_STATE_SNAPSHOT;
   section_write (section, writer);
   return true;
 }
@@ -26,7 +22,7 @@ sum_extended (const struct inputs *inputs, const char *path)
   struct gmon_writer writer = gmon_writer_start (output.stream);
   bool ok = true;
   for (size_t i = 0; ok && i < inputs->profiles.count; i++)
-    ok = sections_read (&inputs->profiles.items[i], append, &writer);
+    ok = sections_read (&inputs->profiles.items[i], true, append, &writer);
   if (ok && !gmon_writer_finish (&writer) && !ferror (output.stream))
     ok = fail ("cannot write %s: %s", path, strerror (errno));
   return output_close (&output, ok);

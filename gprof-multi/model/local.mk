@@ -5,4 +5,5 @@ libreporter_a_SOURCES += \
   gprof-multi/model/naming.c \
   gprof-multi/model/naming.h \
   gprof-multi/model/profile.c \
-  gprof-multi/model/profile.h
+  gprof-multi/model/profile.h \
+  gprof-multi/model/run.h

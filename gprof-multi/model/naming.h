@@ -8,7 +8,7 @@
 #include "gprof-multi/model/profile.h"
 
 /* The location of ADDRESS, which lies in the code of FUNCTION; added if it is
-   new.  */
+   new.  If the profile has inlines, it is that of the innermost function.  */
 uint32_t profile_locate (struct profile *profile, uint32_t function,
                          uint64_t address);
 
@@ -19,6 +19,10 @@ struct stack profile_push (struct profile *profile, struct stack caller,
 /* Count CALLS of CALLEE from ADDRESS in the code of CALLER.  */
 void profile_count (struct profile *profile, uint32_t caller, uint64_t address,
                     uint32_t callee, uint64_t calls, enum counting counting);
+
+/* Count CALLS of the copy of CALLEE that was inlined at ADDRESS.  */
+void profile_count_inlined (struct profile *profile, uint32_t caller,
+                            uint64_t address, uint32_t callee, uint64_t calls);
 
 /* The functions whose sources are looked up.  Reading DWARF takes time.  */
 enum sources

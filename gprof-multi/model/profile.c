@@ -2,43 +2,98 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 uint32_t
 profile_add_object (struct profile *profile, const char *path,
                     struct object *file)
 {
-  *VECTOR_ADD (&profile->objects)
-      = (struct profile_object){ .path = xstrdup (path),
-                                 .file = file,
-                                 .soname
-                                 = file ? object_facts (file)->soname : NULL,
-                                 .is_found = file };
+  struct profile_object *object = VECTOR_ADD (&profile->objects);
+  object->path = xstrdup (path);
+  if (file)
+    {
+      const struct object_facts *facts = object_facts (file);
+      object->file = file;
+      object->is_found = true;
+      object->soname = facts->soname;
+      object->modified_ns = facts->modified_ns;
+      object->file_path = facts->code_end ? facts->path : NULL;
+    }
   return (uint32_t)profile->objects.count - 1;
 }
 
-uint32_t
-profile_function (struct profile *profile, uint32_t object, uint64_t address,
-                  const char *symbol)
+/* A function of the source is known by its name and by where it is declared.
+   Return the first one that was met with those, which may be FRESH.  */
+static uint32_t
+intern_origin (struct profile *profile, uint32_t object,
+               const struct inlined_frame *origin, uint32_t fresh)
+{
+  const char *file = origin->declared.file;
+  return map_intern (&profile->origin_index,
+                     hash_string (origin->name)
+                         + 3 * (file ? hash_string (file) : 0),
+                     (uint64_t)object << 32 | origin->declared.line, fresh);
+}
+
+/* The index for the new function CODE: that of its inlined copies if those
+   were met before it, and else a fresh one.  A clone such as f.part.0 is only
+   some of its function, and stays apart.  */
+static uint32_t
+join_inlined_copies (struct profile *profile, uint32_t object,
+                     const struct code_function *code)
 {
   uint32_t fresh = (uint32_t)profile->functions.count;
-  uint32_t index
-      = map_intern (&profile->function_index, object, address, fresh);
-  if (index == fresh)
-    *VECTOR_ADD (&profile->functions) = (struct function){
-      .object = object,
-      .address = address,
-      .symbol = symbol ? xstrdup (symbol) : xasprintf ("0x%" PRIx64, address),
-      .is_nameless = !symbol,
-    };
-  return index;
+  struct object *file = profile->objects.items[object].file;
+  struct inlined_frame origin;
+  if (!file || !code->name || strstr (code->name, ".part.")
+      || !object_origin (file, code->start, &origin))
+    return fresh;
+  uint32_t first = intern_origin (profile, object, &origin, fresh);
+  return first == fresh || profile->functions.items[first].has_code ? fresh
+                                                                    : first;
 }
 
 uint32_t
 profile_code (struct profile *profile, uint32_t object,
               const struct code_function *code)
 {
-  uint32_t index = profile_function (profile, object, code->start, code->name);
-  profile->functions.items[index].is_local = code->is_local;
+  uint32_t index = (uint32_t)profile->functions.count;
+  if (profile->has_inlines
+      && map_find (&profile->function_index, object, code->start) == NO_INDEX)
+    index = join_inlined_copies (profile, object, code);
+  index = map_intern (&profile->function_index, object, code->start, index);
+  if (index == profile->functions.count)
+    VECTOR_ADD (&profile->functions)->object = object;
+  else if (profile->functions.items[index].has_code)
+    return index;
+
+  struct function *function = &profile->functions.items[index];
+  free (function->symbol);
+  function->symbol = code->name ? xstrdup (code->name)
+                                : xasprintf ("0x%" PRIx64, code->start);
+  function->address = code->start;
+  function->merged_with = code->merged_with;
+  function->has_code = true;
+  function->is_nameless = !code->name;
+  function->is_local = code->is_local;
+  return index;
+}
+
+uint32_t
+profile_inlined (struct profile *profile, uint32_t object, uint64_t address,
+                 const struct inlined_frame *frame)
+{
+  uint32_t fresh = (uint32_t)profile->functions.count;
+  uint32_t index = intern_origin (profile, object, frame, fresh);
+  if (index == fresh)
+    *VECTOR_ADD (&profile->functions) = (struct function){
+      .object = object,
+      .address = address,
+      .symbol = xstrdup (frame->name),
+      .declared = frame->declared,
+      .first_line = frame->declared,
+    };
+  profile->functions.items[index].is_inlined = true;
   return index;
 }
 
@@ -53,9 +108,13 @@ profile_add_pseudo (struct profile *profile, enum pseudo_row row)
   uint32_t object = profile_add_object (profile, names[row], NULL);
   profile->objects.items[object].is_pseudo = true;
   profile->objects.items[object].label = xstrdup (names[row]);
-  uint32_t function = profile_function (profile, object, 0, names[row]);
-  profile->functions.items[function].name = xstrdup (names[row]);
-  profile->functions.items[function].label = xstrdup (names[row]);
+  uint32_t function = profile_code (
+      profile, object, &(struct code_function){ .name = names[row] });
+  struct function *added = &profile->functions.items[function];
+  added->name = xstrdup (names[row]);
+  added->label = xstrdup (names[row]);
+  added->short_name = xstrdup (names[row]);
+  added->short_label = xstrdup (names[row]);
   return function;
 }
 
@@ -111,8 +170,9 @@ site_at (struct profile *profile, uint32_t arc, uint64_t address)
   if (site != fresh && profile->sites.items[site].address != address)
     site = map_intern (&profile->site_index, arc, address, fresh);
   if (site == fresh)
-    *VECTOR_ADD (&profile->sites)
-        = (struct call_site){ .arc = arc, .address = address };
+    *VECTOR_ADD (&profile->sites) = (struct call_site){ .arc = arc,
+                                                        .location = NO_INDEX,
+                                                        .address = address };
   return &profile->sites.items[site];
 }
 
@@ -134,8 +194,8 @@ profile_add_calls (struct profile *profile, uint32_t arc, uint64_t address,
 }
 
 void
-profile_add_time (struct profile *profile, uint32_t location, uint64_t samples,
-                  double seconds)
+profile_add_time (struct profile *profile, uint32_t location,
+                  enum time_state state, uint64_t samples, double seconds)
 {
   struct location *at = &profile->locations.items[location];
   at->samples += samples;
@@ -146,6 +206,12 @@ profile_add_time (struct profile *profile, uint32_t location, uint64_t samples,
   profile->objects.items[owner->object].self_seconds += seconds;
   profile->samples += samples;
   profile->seconds += seconds;
+  if (is_in_kernel (state))
+    {
+      owner->kernel_seconds += seconds;
+      profile->objects.items[owner->object].kernel_seconds += seconds;
+      profile->kernel_seconds += seconds;
+    }
 }
 
 void
@@ -153,12 +219,20 @@ profile_charge_thread (struct profile *profile,
                        const struct thread_weight *weight)
 {
   struct profile_thread *thread = &profile->threads.items[weight->thread];
+  struct profile_process *process = &profile->processes.items[thread->process];
   thread->samples += weight->samples;
   thread->seconds += weight->seconds;
-  thread->blocked_seconds += weight->blocked_seconds;
-  thread->runnable_seconds += weight->runnable_seconds;
-  profile->processes.items[thread->process].samples += weight->samples;
-  profile->processes.items[thread->process].seconds += weight->seconds;
+  process->samples += weight->samples;
+  process->seconds += weight->seconds;
+  if (weight->state == STATE_BLOCKED)
+    thread->blocked_seconds += weight->seconds;
+  else if (weight->state == STATE_RUNNABLE)
+    thread->runnable_seconds += weight->seconds;
+  else if (is_in_kernel (weight->state))
+    {
+      thread->kernel_seconds += weight->seconds;
+      process->kernel_seconds += weight->seconds;
+    }
 }
 
 const char *
@@ -175,7 +249,8 @@ free_code (struct profile *profile)
       struct profile_object *object = &profile->objects.items[i];
       free (object->path);
       free (object->label);
-      if (object->file)
+      free (object->real_path);
+      if (object->file && !object->is_borrowed)
         object_close (object->file);
     }
   for (size_t i = 0; i < profile->functions.count; i++)
@@ -184,6 +259,8 @@ free_code (struct profile *profile)
       free (function->symbol);
       free (function->name);
       free (function->label);
+      free (function->short_name);
+      free (function->short_label);
     }
   free (profile->objects.items);
   free (profile->functions.items);
@@ -197,7 +274,9 @@ free_processes (struct profile *profile)
       struct profile_process *process = &profile->processes.items[i];
       free (process->file);
       free (process->host);
+      free (process->program);
       free (process->command);
+      free (process->title);
     }
   for (size_t i = 0; i < profile->threads.count; i++)
     free (profile->threads.items[i].name);
@@ -211,12 +290,15 @@ profile_free (struct profile *profile)
   free_code (profile);
   free_processes (profile);
   string_list_free (&profile->quality.notes);
+  free (profile->quality.system_calls.items);
   free (profile->arcs.items);
   free (profile->sites.items);
   free (profile->locations.items);
   free (profile->frames.items);
   free (profile->nodes.items);
   free (profile->weights.items);
+  free (profile->timeline.events.items);
+  map_free (&profile->origin_index);
   map_free (&profile->function_index);
   map_free (&profile->arc_index);
   map_free (&profile->site_index);

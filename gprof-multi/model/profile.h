@@ -5,7 +5,7 @@
 #ifndef GPROF_MULTI_MODEL_PROFILE_H
 #define GPROF_MULTI_MODEL_PROFILE_H
 
-#include "gmon/format.h"
+#include "gprof-multi/model/run.h"
 #include "gprof-multi/object/object.h"
 #include "gprof-multi/support/map.h"
 #include "gprof-multi/support/memory.h"
@@ -19,13 +19,20 @@ struct profile_object
      fields below.  NULL if that build cannot be found.  */
   struct object *file;
   const char *soname; /* The name that it is linked by, or NULL.  */
+  char *real_path; /* Where PATH led during the run, if elsewhere; or NULL.  */
+  const char *file_path; /* Of its ELF file on this machine, or NULL.  */
+  uint64_t modified_ns;  /* The time of that file, or 0.  */
   bool is_found;
+  bool is_borrowed; /* FILE is not the profile's to close.  */
+  bool
+      is_named; /* It is [kernel] or the like, whose addresses mean nothing. */
   uint64_t build; /* Equal for one build, or 0 if that is not known.  */
   bool is_executable;
   bool is_pseudo; /* It holds rows such as <profiler>, and is no file.  */
   bool instrumented;
   bool libcalls;
   double self_seconds;
+  double kernel_seconds; /* A part of SELF_SECONDS.  */
   double total_seconds;
 };
 
@@ -36,14 +43,21 @@ enum counting
   COUNTED_AT_SYMBOL /* Only calls through the dynamic symbol.  */
 };
 
+/* A function, with any copies of it that were inlined.  */
 struct function
 {
   uint32_t object;
   uint64_t address;
-  char *symbol; /* Mangled, or "0xADDRESS".  */
-  char *name;   /* Demangled if that is wanted.  */
-  char *label;  /* NAME@OBJECT, or NAME in the executable; unique, and
- printable as escape.h has it.  */
+  char *symbol;     /* Mangled, or "0xADDRESS".  */
+  char *name;       /* Demangled if that is wanted.  */
+  char *label;      /* NAME@OBJECT, or NAME in the executable; unique, and
+     printable as escape.h has it.  */
+  char *short_name; /* Without types, parameters and template arguments.  */
+  char *short_label;
+  const char *merged_with; /* The symbol of another with this code, or NULL. */
+  bool
+      has_code; /* It is more than inlined copies, and ADDRESS is its start. */
+  bool is_inlined; /* Some of its time or calls are those of inlined copies. */
   bool is_nameless;
   bool is_local;
   /* Set by profile_find_sources.  A FILE is NULL if it is not known.  */
@@ -52,6 +66,7 @@ struct function
   enum counting counting;
   uint64_t calls; /* Recursive ones included.  */
   double self_seconds;
+  double kernel_seconds; /* A part of SELF_SECONDS.  */
   double total_seconds;
 };
 
@@ -71,7 +86,8 @@ struct arc
 struct call_site
 {
   uint32_t arc;
-  uint64_t address;          /* Inside the call, in the caller's object.  */
+  uint32_t location; /* In the arc's caller, if the profile HAS_LINES.  */
+  uint64_t address;  /* Inside the call, in the caller's object.  */
   struct source_place place; /* If the profile HAS_LINES.  */
   uint64_t calls;
 };
@@ -110,66 +126,14 @@ struct stack
 
 #define EMPTY_STACK ((struct stack){ NO_INDEX, NO_INDEX })
 
-/* One thread's share of a stack.  */
+/* One thread's time in one stack and state.  */
 struct thread_weight
 {
   uint32_t thread;
   struct stack stack;
+  enum time_state state;
   double seconds;
-  double blocked_seconds;
-  double runnable_seconds;
   uint64_t samples;
-};
-
-struct profile_thread
-{
-  uint32_t process;
-  uint32_t tid;
-  char *name;
-  uint64_t samples;
-  double seconds;
-  double blocked_seconds;  /* Parts of SECONDS, on the wall clock.  */
-  double runnable_seconds; /* Waiting for a core.  */
-};
-
-enum process_end
-{
-  END_EXITED,
-  END_EXECED,
-  END_SNAPSHOT,
-  END_STILL_RUNNING,
-  END_ABNORMAL
-};
-
-struct profile_process
-{
-  char *file; /* The profile that it came from.  */
-  char *host;
-  char *command;
-  uint32_t pid;
-  uint32_t parent;
-  int32_t rank;
-  uint64_t run;
-  enum process_end end;
-  uint64_t samples;
-  double seconds;
-};
-
-/* How far to trust the figures.  */
-struct quality
-{
-  enum gmon_clock clock;
-  unsigned sources;  /* enum gmon_source.  */
-  uint32_t hz_asked; /* The highest of any process.  */
-  uint32_t least_hz_asked;
-  bool was_paused;
-  bool is_paused; /* In a process that is still running.  */
-  uint64_t lost_calls;
-  uint64_t lost_samples;
-  double lost_seconds;
-  double unsampled_seconds;
-  uint64_t samples_by_end[GMON_WALK_NOT_TAKEN + 1];
-  string_list notes;
 };
 
 struct profile
@@ -179,8 +143,15 @@ struct profile
   bool is_classic;
   /* Locations and call sites have their source lines, and FRAMES is kept.  */
   bool has_lines;
+  bool has_inlines;  /* Inlined functions are frames; it has lines too.  */
+  size_t runs;       /* An MPI job counts as one.  */
+  uint64_t start_ns; /* Of the first process, since the Epoch.  */
+  struct timeline timeline;
+  struct window window; /* If it is set, no calls are counted.  */
+  bool has_base;        /* An earlier state has been taken off.  */
   uint64_t samples;
   double seconds;
+  double kernel_seconds;
   /* After --object, SECONDS is the self time of the functions that are left.
      Their totals can pass it, so shares are taken of RUN_SECONDS.  */
   double run_seconds;
@@ -202,6 +173,7 @@ struct profile
 
   /* For the functions that add to the profile.  */
   struct map function_index;
+  struct map origin_index; /* Functions by their names and places in DWARF.  */
   struct map arc_index;
   struct map site_index;
   struct map location_index;
@@ -216,14 +188,14 @@ struct profile
 uint32_t profile_add_object (struct profile *profile, const char *path,
                              struct object *file);
 
-/* The function that starts at ADDRESS, added if it is new.  SYMBOL is copied,
-   and is NULL if the function has no name.  */
-uint32_t profile_function (struct profile *profile, uint32_t object,
-                           uint64_t address, const char *symbol);
-
-/* The same for CODE, which OBJECT's source of names has described.  */
+/* The function CODE of OBJECT, added if it is new.  */
 uint32_t profile_code (struct profile *profile, uint32_t object,
                        const struct code_function *code);
+
+/* The function of which FRAME, in the code of OBJECT at ADDRESS, is a copy;
+   added if it is new.  */
+uint32_t profile_inlined (struct profile *profile, uint32_t object,
+                          uint64_t address, const struct inlined_frame *frame);
 
 /* Rows that stand for no code, each in a pseudo object of its own.  */
 enum pseudo_row
@@ -257,7 +229,8 @@ struct call_site *profile_add_calls (struct profile *profile, uint32_t arc,
 
 /* Add self time to LOCATION, its function, its object and the profile.  */
 void profile_add_time (struct profile *profile, uint32_t location,
-                       uint64_t samples, double seconds);
+                       enum time_state state, uint64_t samples,
+                       double seconds);
 
 /* Add WEIGHT to its thread and to that thread's process.  */
 void profile_charge_thread (struct profile *profile,

@@ -125,9 +125,9 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
       text_fd = file_of (text, strlen (text));
   char *elf_path = xasprintf ("/proc/self/fd/%d", elf_fd);
   struct inputs inputs = { .executable = elf_path, .is_classic = true };
-  *VECTOR_ADD (&inputs.profiles)
-      = (struct input){ "input",
-                        file_of (profile.at, cursor_left (&profile)) };
+  *VECTOR_ADD (&inputs.profiles) = (struct input){
+    .name = "input", .spool = file_of (profile.at, cursor_left (&profile))
+  };
 
   const char *option = with_argument[chosen[0] % COUNT_OF (with_argument)];
   char *argument

@@ -23,7 +23,8 @@ inputs_of (const uint8_t *data, size_t size)
   for (size_t i = 0; i < size; i++)
     putc (data[i] == '/' ? '_' : data[i], out);
   fclose (out);
-  *VECTOR_ADD (&inputs.profiles) = (struct input){ "input", fd };
+  *VECTOR_ADD (&inputs.profiles)
+      = (struct input){ .name = "input", .spool = fd };
   return inputs;
 }
 
