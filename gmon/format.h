@@ -124,9 +124,7 @@ struct gmon_process
   uint64_t lost_calls;
   uint64_t lost_samples;
   uint64_t lost_ns;
-  /* The start time in /proc/PID/stat, by which a reader knows that the writer
-     lives where the file's lock does not hold; otherwise 0.  */
-  uint64_t birth;
+  uint64_t spare;
 };
 
 enum gmon_object_flag

@@ -9,6 +9,7 @@ libreporter_a_SOURCES += \
   gmon/format.h \
   gmon/layout.c \
   gmon/layout.h \
+  gmon/life.h \
   gmon/read.c \
   gmon/read.h \
   gmon/settings.c \

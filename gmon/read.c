@@ -1,6 +1,7 @@
 #include "gmon/read.h"
 
 #include "gmon/cursor.h"
+#include "gmon/life.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -73,10 +74,25 @@ bytes_at (struct gmon_reader *reader, uint64_t offset, size_t size)
 }
 
 static bool
+is_locked (int fd, struct flock lock)
+{
+  return fcntl (fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+static bool
 writer_is_alive (int fd)
 {
-  struct flock lock = { .l_type = F_RDLCK, .l_whence = SEEK_SET };
-  return fcntl (fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+  struct stat status;
+  if (is_locked (fd, (struct flock){ .l_type = F_RDLCK }))
+    return true;
+  int other = open (GMON_LIFE_FILE, O_RDONLY | O_CLOEXEC);
+  if (other < 0)
+    return false;
+  bool is_alive = fstat (fd, &status) == 0
+                  && is_locked (other, gmon_life_lock (F_WRLCK, status.st_dev,
+                                                       status.st_ino));
+  close (other);
+  return is_alive;
 }
 
 static bool
