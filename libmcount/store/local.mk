@@ -1,6 +1,10 @@
 runtime_sources += \
   libmcount/store/draft.c \
   libmcount/store/draft.h \
+  libmcount/store/file.c \
+  libmcount/store/file.h \
+  libmcount/store/names.c \
+  libmcount/store/names.h \
   libmcount/store/naming.c \
   libmcount/store/naming.h \
   libmcount/store/notes.c \
@@ -11,5 +15,9 @@ runtime_sources += \
   libmcount/store/snapshot.h \
   libmcount/store/store.c \
   libmcount/store/store.h \
+  libmcount/store/switch.c \
+  libmcount/store/switch.h \
+  libmcount/store/timeline.c \
+  libmcount/store/timeline.h \
   libmcount/store/writer.c \
   libmcount/store/writer.h

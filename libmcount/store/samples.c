@@ -2,6 +2,7 @@
 
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/clock.h"
+#include "libmcount/store/timeline.h"
 
 /* Past so many threads, those of one name share a record, so that the file of
    a server with a thread for each request stops growing.  */
@@ -54,10 +55,8 @@ account_name (struct store *store, struct account *account, int tid,
   if (has_name (LOAD (account->record), name))
     return;
   lock_take (&store->threads.lock);
-  struct gmon_thread *record = LOAD (account->record);
-  if (record && record->tid)
-    memcpy (record->name, name, sizeof record->name);
-  else if (tid && store->threads.separate_count < SEPARATE_THREADS)
+  struct gmon_thread *record;
+  if (tid && store->threads.separate_count < SEPARATE_THREADS)
     {
       store->threads.separate_count++;
       record = add_thread_record (store, tid, name);
@@ -123,37 +122,55 @@ last_place (struct writer *writer, const struct account *account)
 
 static struct gmon_sample *
 find_sample (struct writer *writer, const struct gmon_thread *record,
-             struct place place, enum gmon_activity activity)
+             const struct charge *charge)
 {
-  static const struct entry_kind kind
-      = { GMON_SAMPLES, 0, sizeof (struct gmon_sample), GMON_SAMPLES };
-  if (!record || !place.frame)
+  if (!record || !charge->place.frame)
     return NULL;
-  struct gmon_sample model = { .frame = place.frame,
+  uint64_t tag = (uint64_t)charge->system_call << 32 | charge->cause << 8
+                 | GMON_SAMPLES;
+  struct entry_kind kind
+      = { GMON_SAMPLES, 0, sizeof (struct gmon_sample), tag };
+  struct gmon_sample model = { .frame = charge->place.frame,
                                .thread = store_ref (writer->store, record),
-                               .activity = activity,
-                               .walk_end = place.walk_end };
-  struct gmon_sample *sample = writer_find (writer, kind.tag, &model);
+                               .activity = charge->activity,
+                               .walk_end = charge->place.walk_end,
+                               .cause = charge->cause,
+                               .system_call = charge->system_call };
+  struct gmon_sample *sample = writer_find (writer, tag, &model);
   return sample ? sample : writer_add (writer, &kind, &model);
+}
+
+void
+charge_time (struct writer *writer, struct account *account,
+             struct charge charge)
+{
+  struct store *store = writer->store;
+  struct gmon_sample *sample
+      = find_sample (writer, LOAD (account->record), &charge);
+  if (sample)
+    {
+      sample->ns += charge.ns;
+      sample->samples += charge.samples;
+      if (store->timeline)
+        timeline_add (store, store_ref (store, sample), charge.ns, charge.at);
+    }
+  else if (store->process)
+    {
+      ATOMIC_ADD (store->process->lost_ns, charge.ns);
+      ATOMIC_ADD (store->process->lost_samples, charge.samples);
+    }
+  if (charge.samples)
+    __atomic_store (&account->last, &charge.place, __ATOMIC_RELEASE);
+  ATOMIC_ADD (store->charged_ns, charge.ns);
 }
 
 void
 charge (struct writer *writer, struct account *account, struct place place,
         enum gmon_activity activity, int64_t ns, bool is_sample)
 {
-  struct gmon_sample *sample
-      = find_sample (writer, LOAD (account->record), place, activity);
-  if (sample)
-    {
-      sample->ns += ns;
-      sample->samples += is_sample;
-    }
-  else if (writer->store->process)
-    {
-      ATOMIC_ADD (writer->store->process->lost_ns, ns);
-      ATOMIC_ADD (writer->store->process->lost_samples, is_sample);
-    }
-  if (is_sample)
-    __atomic_store (&account->last, &place, __ATOMIC_RELEASE);
-  ATOMIC_ADD (writer->store->charged_ns, ns);
+  charge_time (writer, account,
+               (struct charge){ .place = place,
+                                .activity = activity,
+                                .ns = ns,
+                                .samples = is_sample });
 }

@@ -20,7 +20,8 @@ struct account
   struct place last; /* Where it was last seen.  */
 };
 
-/* Name the thread, which must be done before it is first charged.  */
+/* Name the thread, which must be done before it is first charged.  What was
+   charged under another name stays there.  */
 void account_name (struct store *store, struct account *account, int tid,
                    const char name[GMON_THREAD_NAME_SIZE]);
 
@@ -39,6 +40,21 @@ struct place unsampled_place (struct writer *writer);
 
 /* Where the thread was last seen, or the unsampled place.  */
 struct place last_place (struct writer *writer, const struct account *account);
+
+struct charge
+{
+  struct place place;
+  enum gmon_activity activity;
+  uint32_t cause; /* These two are as in struct gmon_sample.  */
+  uint32_t system_call;
+  uint64_t samples; /* Not 0 if the thread was just seen at PLACE.  */
+  int64_t ns;
+  int64_t at; /* When those ended, on CLOCK_BOOTTIME; 0 for now.  */
+};
+
+/* Add to the totals, and to the timeline if there is one.  */
+void charge_time (struct writer *writer, struct account *account,
+                  struct charge charge);
 
 /* Charge NS to PLACE; IS_SAMPLE says that the thread was just seen there.  */
 void charge (struct writer *writer, struct account *account,

@@ -90,6 +90,9 @@ make_room_in_index (struct writer *writer)
   for (size_t at = 0; old && at <= old->mask; at++)
     if (old->slots[at].entry)
       index_insert (index, old->slots[at]);
+  if (old)
+    writer->old_indexes[__builtin_ctzl ((old->mask + 1) / FIRST_INDEX_SLOTS)]
+        = writer->index;
   replace_index (writer, index);
   return true;
 }
@@ -145,9 +148,27 @@ writer_add (struct writer *writer, const struct entry_kind *kind,
   for (size_t at = 1; at < kind->size / sizeof (word); at++)
     entry[at] = ((const word *)model)[at];
   STORE (entry[0], *(const word *)model);
-  index_insert (writer->index, (struct index_slot){ entry, kind->tag });
-  writer->entry_count++;
+  writer_remember (writer, kind->tag, entry);
   return entry;
+}
+
+void
+writer_remember (struct writer *writer, uint64_t tag, void *entry)
+{
+  if (!make_room_in_index (writer))
+    return;
+  index_insert (writer->index, (struct index_slot){ entry, tag });
+  writer->entry_count++;
+}
+
+void
+writer_end (struct writer *writer)
+{
+  size_t mask = FIRST_INDEX_SLOTS - 1;
+  for (size_t i = 0; writer->old_indexes[i]; i++, mask = 2 * mask + 1)
+    SYSCALL (munmap, writer->old_indexes[i], index_size (mask));
+  if (writer->index)
+    SYSCALL (munmap, writer->index, index_size (mask));
 }
 
 void

@@ -24,6 +24,8 @@ struct writer
 {
   struct store *store;
   struct table_index *index;
+  /* Those that INDEX has outgrown, smallest first.  */
+  struct table_index *old_indexes[32];
   size_t entry_count;
   unsigned next_to_close;
   struct open_table open[OPEN_TABLES];
@@ -54,6 +56,12 @@ void *writer_find (const struct writer *writer, uint64_t tag,
 /* Add a copy of MODEL and return it, or NULL.  Signals are blocked.  */
 void *writer_add (struct writer *writer, const struct entry_kind *kind,
                   const void *model);
+
+/* Have writer_find find ENTRY, which lies in no table.  */
+void writer_remember (struct writer *writer, uint64_t tag, void *entry);
+
+/* Give back its memory.  No search may be under way.  */
+void writer_end (struct writer *writer);
 
 /* Forget all entries, and write to STORE from now on.  */
 void writer_start (struct writer *writer, struct store *store);
