@@ -162,7 +162,7 @@ count_enter_arcs (struct counter *counter)
       if (it->may_be_entry && it->hook.address == first->hook.address)
         count_once (counter, GMON_ENTER_ARCS, it->arc, &it->hook);
       else
-        place_count (places, &it->hook, it->entered, it->arc->calls, COUNTED);
+        place_count_inlined (places, &it->hook, it->entered, it->arc->calls);
     }
   free (all);
 }
