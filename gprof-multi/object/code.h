@@ -14,6 +14,7 @@ struct object_identity
   size_t build_id_size;
   bool has_digest;
   uint64_t digest;
+  const char *real_path; /* Where its path led then, or NULL.  */
 };
 
 /* Folders from --object-path.  */

@@ -1,5 +1,6 @@
 #include "gprof-multi/object/object.h"
 
+#include "gprof-multi/object/answers.h"
 #include "gprof-multi/object/cache.h"
 #include "gprof-multi/object/dynamic.h"
 #include "gprof-multi/object/elf_open.h"
@@ -21,6 +22,7 @@ struct object
   string_list folders;
   struct object_facts facts;
   struct function_list list;
+  struct answers *answers; /* If it has any, they are all that it knows.  */
   const struct nm_table *nm_table;
   bool sought_debug_file;
   struct elf_file *debug_file;
@@ -146,6 +148,18 @@ object_add_listed (struct object *object,
   function_list_add (&object->list, function);
 }
 
+bool
+object_add_answers (struct object *object, const void *bytes, size_t size)
+{
+  if (!object->answers)
+    object->answers = xcalloc (1, sizeof *object->answers);
+  bool ok = answers_read (object->answers, bytes, size);
+  object->facts.soname = object->answers->facts.soname;
+  object->facts.modified_ns = object->answers->facts.modified_ns;
+  object->facts.calls_hooks = object->answers->facts.calls_hooks;
+  return ok;
+}
+
 void
 object_close (struct object *object)
 {
@@ -159,6 +173,7 @@ object_close (struct object *object)
   elf_close (object->debug_file);
   elf_close (object->file);
   function_list_free (&object->list);
+  answers_free (object->answers);
   string_list_free (&object->folders);
   free (object->raw_symbols);
   string_list_free (&object->dotted_names);
@@ -221,6 +236,12 @@ bool
 object_function_at (struct object *object, uint64_t address,
                     struct code_function *function)
 {
+  if (object->answers)
+    {
+      const struct answer *answer = answers_at (object->answers, address);
+      *function = answer->code;
+      return answer->is_covered;
+    }
   const struct listed_function *listed
       = function_list_find (&object->list, address);
   const struct code_function *found
@@ -237,6 +258,11 @@ object_function_at (struct object *object, uint64_t address,
 const struct code_function *
 object_functions (struct object *object, size_t *count)
 {
+  if (object->answers)
+    {
+      *count = object->answers->functions.count;
+      return object->answers->functions.items;
+    }
   const struct function_table *table = functions_of (object);
   *count = table->functions.count;
   return table->functions.items;
@@ -245,6 +271,8 @@ object_functions (struct object *object, size_t *count)
 bool
 object_is_stripped (struct object *object)
 {
+  if (object->answers)
+    return object->answers->facts.is_stripped;
   return !object->list.functions.count
          && fullest_symbol_table (object->file, debug_file_of (object)).count
                 < 2;
@@ -311,6 +339,8 @@ bool
 object_line_at (struct object *object, uint64_t address,
                 struct source_place *place)
 {
+  if (object->answers)
+    return (*place = answers_at (object->answers, address)->line).file;
   const struct listed_function *listed
       = function_list_find (&object->list, address);
   if (!listed)
@@ -324,6 +354,8 @@ bool
 object_declaration (struct object *object, uint64_t start,
                     struct source_place *place)
 {
+  if (object->answers)
+    return (*place = answers_at (object->answers, start)->declared).file;
   const struct listed_function *listed
       = function_list_find (&object->list, start);
   if (!listed)
@@ -336,6 +368,8 @@ bool
 object_origin (struct object *object, uint64_t start,
                struct inlined_frame *origin)
 {
+  if (object->answers)
+    return (*origin = answers_at (object->answers, start)->origin).name;
   return source_origin (source_of (object), start, origin);
 }
 
@@ -343,6 +377,8 @@ size_t
 object_inlined_frames (struct object *object, uint64_t address,
                        const struct inlined_frame **frames)
 {
+  if (object->answers)
+    return answers_frames (object->answers, address, frames);
   return source_inlined_frames (source_of (object), address, frames);
 }
 

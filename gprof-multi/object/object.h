@@ -38,6 +38,11 @@ struct object *object_from_list (const char *name);
 void object_add_listed (struct object *object,
                         const struct listed_function *function);
 
+/* Let OBJECT, which is from object_from_list, answer from the SIZE BYTES of a
+   list as answers.h writes it.  False if that is damaged.  */
+bool object_add_answers (struct object *object, const void *bytes,
+                         size_t size);
+
 void object_close (struct object *object);
 
 /* Whether OBJECT is the build IDENTITY.  If so, the cache keeps it.  */
