@@ -1,13 +1,25 @@
-/* The names of functions, and labels that tell all functions and all objects
-   apart.  */
+#include "gprof-multi/model/labels.h"
 
-#include "gprof-multi/model/profile.h"
+#include "gprof-multi/object/demangle.h"
+#include "gprof-multi/object/short_name.h"
 #include "gprof-multi/support/escape.h"
 #include "gprof-multi/support/path.h"
+#include "gprof-multi/support/sort.h"
+#include "gprof-multi/support/text.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+
+enum
+{
+  /* Details that take more than this give way to a number.  */
+  MAX_DETAIL_SIZE = 40,
+  MAX_NEAR_NAMES = 3,
+  MAX_COMPARED_SIZE = 64
+};
 
 static uint32_t
 intern_string (struct map *map, const char *string, uint32_t fresh)
@@ -78,65 +90,344 @@ label_objects (struct profile *profile)
   free (ends);
 }
 
-static char *
-function_label (const struct profile *profile, const struct function *function,
-                bool qualified)
+/* The labels of all functions while they are being told apart.  */
+struct labelling
 {
-  const struct profile_object *object
-      = &profile->objects.items[function->object];
-  char *label = escape_text (function->name, "");
+  const struct profile *profile;
+  size_t count;
+  char **labels;
+  bool *shows_object; /* In an executable too, since there are several.  */
+  char **partners; /* The name of a function with the same code, or NULL.  */
+};
+
+static const struct function *
+function_at (const struct labelling *all, size_t index)
+{
+  return &all->profile->functions.items[index];
+}
+
+static const struct profile_object *
+object_of (const struct labelling *all, size_t index)
+{
+  return &all->profile->objects.items[function_at (all, index)->object];
+}
+
+/* The label of function INDEX under NAME.  */
+static char *
+make_label (const struct labelling *all, size_t index, const char *name,
+            bool is_short)
+{
+  const struct profile_object *object = object_of (all, index);
+  const char *partner = all->partners[index];
+  char *text = !partner   ? xstrdup (name)
+               : is_short ? xasprintf ("%s [merged]", name)
+                          : xasprintf ("%s [merged with %s]", name, partner);
+  char *label = escape_text (text, "");
+  free (text);
   if (!object->is_pseudo
-      && (qualified || !object->is_executable || function->is_nameless))
+      && (all->shows_object[index] || !object->is_executable
+          || function_at (all, index)->is_nameless))
     replace (&label, xasprintf ("%s@%s", label, object->label));
   return label;
 }
 
-/* Tell apart functions that share a label: BY_OBJECT, those of different
-   executables, and otherwise all, by their addresses.  False if no two
-   shared one.  */
-static bool
-separate_labels (struct profile *profile, bool by_object)
+/* For each of the COUNT LABELS, the index of the first that is equal to it. */
+static uint32_t *
+find_firsts (char *const *labels, size_t count)
 {
-  struct function *functions = profile->functions.items;
-  size_t count = profile->functions.count;
   uint32_t *firsts = xcalloc (count, sizeof *firsts);
-  bool *clashes = xcalloc (count, sizeof *clashes);
   struct map seen = { 0 };
   for (uint32_t i = 0; i < count; i++)
-    {
-      uint32_t first = firsts[i]
-          = intern_string (&seen, functions[i].label, i);
-      clashes[first] |= by_object
-                            ? functions[first].object != functions[i].object
-                            : first != i;
-    }
-  for (uint32_t i = 0; i < count; i++)
-    if (clashes[firsts[i]])
-      replace (&functions[i].label,
-               by_object ? function_label (profile, &functions[i], true)
-                         : xasprintf ("%s:0x%" PRIx64, functions[i].label,
-                                      functions[i].address));
-  bool any_shared = seen.count < count;
+    firsts[i] = intern_string (&seen, labels[i], i);
   map_free (&seen);
+  return firsts;
+}
+
+typedef bool clash_test (const struct function *first,
+                         const struct function *other);
+
+/* For each function, whether any that shares its label passes TEST, if there
+   is one, against the first to have that label.  */
+static bool *
+find_clashes (const struct labelling *all, char *const *labels,
+              clash_test *test)
+{
+  uint32_t *firsts = find_firsts (labels, all->count);
+  bool *clashes = xcalloc (all->count, sizeof *clashes);
+  for (uint32_t i = 0; i < all->count; i++)
+    clashes[firsts[i]]
+        |= firsts[i] != i
+           && (!test
+               || test (function_at (all, firsts[i]), function_at (all, i)));
+  for (uint32_t i = 0; i < all->count; i++)
+    clashes[i] = clashes[firsts[i]];
   free (firsts);
+  return clashes;
+}
+
+static bool
+in_other_objects (const struct function *first, const struct function *other)
+{
+  return first->object != other->object;
+}
+
+/* Name the object where functions of different executables share a label.  */
+static void
+separate_by_object (struct labelling *all, bool is_short)
+{
+  bool *clashes = find_clashes (all, all->labels, in_other_objects);
+  for (size_t i = 0; i < all->count; i++)
+    if (clashes[i])
+      {
+        const struct function *function = function_at (all, i);
+        all->shows_object[i] = true;
+        replace (&all->labels[i],
+                 make_label (all, i,
+                             is_short ? function->short_name : function->name,
+                             is_short));
+      }
   free (clashes);
-  return any_shared;
+}
+
+/* An inlined copy has no address of its own, and is left to be numbered.  */
+static void
+separate_by_address (struct labelling *all)
+{
+  uint32_t *firsts = find_firsts (all->labels, all->count);
+  uint32_t *with_code = xcalloc (all->count, sizeof *with_code);
+  for (size_t i = 0; i < all->count; i++)
+    with_code[firsts[i]] += function_at (all, i)->has_code;
+  for (size_t i = 0; i < all->count; i++)
+    if (with_code[firsts[i]] > 1 && function_at (all, i)->has_code)
+      replace (&all->labels[i], xasprintf ("%s:0x%" PRIx64, all->labels[i],
+                                           function_at (all, i)->address));
+  free (with_code);
+  free (firsts);
+}
+
+/* Add DETAIL to the short labels that it makes unique at a fair price.  */
+static void
+separate_by_detail (struct labelling *all, unsigned detail)
+{
+  bool *clashes = find_clashes (all, all->labels, NULL);
+  char **tries = xcalloc (all->count, sizeof *tries);
+  for (size_t i = 0; i < all->count; i++)
+    {
+      const struct function *function = function_at (all, i);
+      char *name = clashes[i] && !object_of (all, i)->is_named
+                       ? short_name (function->name, detail)
+                       : NULL;
+      bool is_fair = name
+                     && strlen (name)
+                            <= strlen (function->short_name) + MAX_DETAIL_SIZE;
+      tries[i] = is_fair ? make_label (all, i, name, true)
+                         : xstrdup (all->labels[i]);
+      free (name);
+    }
+  free (clashes);
+  clashes = find_clashes (all, tries, NULL);
+  for (size_t i = 0; i < all->count; i++)
+    if (clashes[i])
+      free (tries[i]);
+    else
+      replace (&all->labels[i], tries[i]);
+  free (clashes);
+  free (tries);
+}
+
+/* An order that does not depend on which function was sampled first.  */
+static int
+by_identity (const void *all, uint32_t left, uint32_t right)
+{
+  const struct function *a = function_at (all, left),
+                        *b = function_at (all, right);
+  if (a->has_code != b->has_code)
+    return a->has_code ? -1 : 1;
+  int order = strcmp (a->name, b->name);
+  if (order || a->has_code)
+    return order ? order : COMPARE (a->address, b->address);
+  return COMPARE (a->declared.line, b->declared.line);
+}
+
+/* Of those that still share a label, the first keeps it and the others get #2,
+   #3 and so on after their names.  */
+static void
+separate_by_number (struct labelling *all, bool is_short)
+{
+  uint32_t *firsts = find_firsts (all->labels, all->count);
+  uint32_t *numbers = xcalloc (all->count, sizeof *numbers);
+  bool *clashes = find_clashes (all, all->labels, NULL);
+  struct map taken = { 0 };
+  index_list order = { 0 };
+  for (uint32_t i = 0; i < all->count; i++)
+    {
+      intern_string (&taken, all->labels[i], NO_INDEX - 1);
+      if (clashes[i])
+        *VECTOR_ADD (&order) = i;
+    }
+  sort_indexes (order.items, order.count, by_identity, all);
+  for (size_t k = 0; k < order.count; k++)
+    {
+      uint32_t i = order.items[k], *number = &numbers[firsts[i]];
+      const struct function *function = function_at (all, i);
+      while (++*number > 1)
+        {
+          char *name = xasprintf (
+              "%s#%" PRIu32, is_short ? function->short_name : function->name,
+              *number);
+          replace (&all->labels[i], make_label (all, i, name, is_short));
+          free (name);
+          if (intern_string (&taken, all->labels[i], i) == i)
+            break;
+        }
+    }
+  map_free (&taken);
+  free (order.items);
+  free (clashes);
+  free (numbers);
+  free (firsts);
+}
+
+static void
+label_functions (struct labelling *all, struct function *functions,
+                 bool is_short)
+{
+  for (size_t i = 0; i < all->count; i++)
+    all->labels[i] = make_label (
+        all, i, is_short ? functions[i].short_name : functions[i].name,
+        is_short);
+  separate_by_object (all, is_short);
+  if (is_short)
+    for (unsigned detail = DETAIL_PARAMETERS;
+         detail <= (DETAIL_PARAMETERS | DETAIL_ARGUMENTS); detail++)
+      separate_by_detail (all, detail);
+  else
+    separate_by_address (all);
+  separate_by_number (all, is_short);
+  for (size_t i = 0; i < all->count; i++)
+    replace (is_short ? &functions[i].short_label : &functions[i].label,
+             all->labels[i]);
+}
+
+static char *
+readable_name (struct demangler *demangler, const char *symbol)
+{
+  char *name = demangler ? demangle (demangler, symbol) : NULL;
+  return name ? name : xstrdup (symbol);
+}
+
+void
+profile_label (struct profile *profile, const struct naming *naming)
+{
+  struct demangler *demangler
+      = naming->demangle ? demangler_in_style (naming->style) : NULL;
+  struct function *functions = profile->functions.items;
+  size_t count = profile->functions.count;
+  struct labelling all
+      = { profile, count, xcalloc (count, sizeof (char *)),
+          xcalloc (count, sizeof (bool)), xcalloc (count, sizeof (char *)) };
+  label_objects (profile);
+  for (size_t i = 0; i < count; i++)
+    {
+      struct function *function = &functions[i];
+      replace (&function->name, readable_name (demangler, function->symbol));
+      replace (&function->short_name,
+               object_of (&all, i)->is_named
+                   ? xstrdup (function->name)
+                   : short_name (function->name, DETAIL_NONE));
+      if (function->merged_with)
+        all.partners[i] = readable_name (demangler, function->merged_with);
+    }
+  demangler_free (demangler);
+  label_functions (&all, functions, false);
+  label_functions (&all, functions, true);
+  for (size_t i = 0; i < count; i++)
+    {
+      if (naming->short_names)
+        {
+          replace (&functions[i].name, xstrdup (functions[i].short_name));
+          replace (&functions[i].label, xstrdup (functions[i].short_label));
+        }
+      free (all.partners[i]);
+    }
+  free (all.partners);
+  free (all.shows_object);
+  free (all.labels);
 }
 
 void
 profile_name (struct profile *profile, bool demangled)
 {
-  struct demangler *demangler = demangled ? demangler_new () : NULL;
-  label_objects (profile);
-  for (size_t i = 0; i < profile->functions.count; i++)
+  profile_label (profile, &(struct naming){ .demangle = demangled });
+}
+
+/* How many characters must be added, dropped or changed, whatever their case,
+   to turn the start of A into the start of B.  */
+static size_t
+edit_distance (const char *a, const char *b)
+{
+  size_t costs[MAX_COMPARED_SIZE + 1], length = strnlen (b, MAX_COMPARED_SIZE);
+  for (size_t k = 0; k <= length; k++)
+    costs[k] = k;
+  for (size_t i = 0; i < MAX_COMPARED_SIZE && a[i]; i++)
     {
-      struct function *function = &profile->functions.items[i];
-      char *name = demangler ? demangle (demangler, function->symbol) : NULL;
-      replace (&function->name, name ? name : xstrdup (function->symbol));
-      replace (&function->label, function_label (profile, function, false));
+      size_t diagonal = costs[0]++;
+      for (size_t k = 1; k <= length; k++)
+        {
+          size_t changed = diagonal
+                           + (tolower ((unsigned char)a[i])
+                              != tolower ((unsigned char)b[k - 1]));
+          diagonal = costs[k];
+          costs[k] = MIN (changed, MIN (costs[k], costs[k - 1]) + 1);
+        }
     }
-  if (demangler)
-    demangler_free (demangler);
-  if (separate_labels (profile, true))
-    separate_labels (profile, false);
+  return costs[length];
+}
+
+struct nearness
+{
+  const struct function *functions;
+  size_t *distances;
+};
+
+static int
+nearest_first (const void *context, uint32_t left, uint32_t right)
+{
+  const struct nearness *near = context;
+  int order = COMPARE (near->distances[left], near->distances[right]);
+  return order ? order
+               : COMPARE (near->functions[right].total_seconds,
+                          near->functions[left].total_seconds);
+}
+
+char *
+near_names (const struct profile *profile, const char *spec)
+{
+  size_t count = profile->functions.count;
+  struct nearness near
+      = { profile->functions.items, xcalloc (count, sizeof (size_t)) };
+  char *wanted = short_name (own_name (spec), DETAIL_NONE);
+  *strchrnul (wanted, '@') = '\0';
+  size_t limit = (strnlen (wanted, MAX_COMPARED_SIZE) + 2) / 3;
+  index_list found = { 0 };
+  for (uint32_t i = 0; *wanted && i < count; i++)
+    {
+      const char *name = near.functions[i].short_name;
+      near.distances[i] = edit_distance (wanted, own_name (name));
+      if (near.distances[i] <= limit
+          || (limit > 1 && strcasestr (name, wanted)))
+        *VECTOR_ADD (&found) = i;
+    }
+  sort_indexes (found.items, found.count, nearest_first, &near);
+  char *text = NULL;
+  for (size_t i = 0, shown = MIN (found.count, MAX_NEAR_NAMES); i < shown; i++)
+    append (&text, "%s%s",
+            !i              ? ""
+            : i + 1 < shown ? ", "
+                            : " or ",
+            near.functions[found.items[i]].short_label);
+  free (found.items);
+  free (near.distances);
+  free (wanted);
+  return text;
 }

@@ -13,6 +13,7 @@ struct object_identity
   const uint8_t *build_id;
   size_t build_id_size;
   bool has_digest;
+  bool has_stamp; /* DIGEST is then one of the file's size and times.  */
   uint64_t digest;
   const char *real_path; /* Where its path led then, or NULL.  */
 };

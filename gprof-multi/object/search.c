@@ -280,6 +280,8 @@ find_build (const char *path, const struct object_identity *identity,
 {
   struct quest quest = { .identity = *identity };
   try_path (&quest, xstrdup (path));
+  if (identity->real_path)
+    try_path (&quest, xstrdup (identity->real_path));
   quest.need = NEED_CODE;
   try_folders (&quest, path, search);
   for (size_t i = 0; search && can_verify (&quest) && i < search->count; i++)

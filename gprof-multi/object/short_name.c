@@ -2,6 +2,7 @@
 
 #include "gprof-multi/support/memory.h"
 #include "gprof-multi/support/prefix.h"
+#include "gprof-multi/support/text.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -289,21 +290,10 @@ own_name (const char *name)
   return name;
 }
 
-/* TEXT past COUNT characters of UTF-8, or its end.  */
-static const char *
-past_characters (const char *text, size_t count)
-{
-  for (; *text && count; count--)
-    do
-      text++;
-    while ((*text & 0xc0) == 0x80);
-  return text;
-}
-
 static bool
 fits (const char *text, size_t columns)
 {
-  return !*past_characters (text, columns);
+  return !text[text_length_within (text, columns)];
 }
 
 char *
@@ -316,8 +306,7 @@ fit_label (const char *label, size_t columns)
   if (columns <= 3 * mark)
     {
       kept = own_name (label);
-      return xasprintf ("%.*s", (int)(past_characters (kept, columns) - kept),
-                        kept);
+      return xasprintf ("%.*s", (int)text_length_within (kept, columns), kept);
     }
   for (const char *next; (kept == label || !fits (kept, columns - mark))
                          && (next = next_part (kept));)
@@ -327,7 +316,7 @@ fit_label (const char *label, size_t columns)
   if (fits (kept, room))
     return xasprintf ("%s%s", before, kept);
   return xasprintf ("%s%.*s" CUT_MARK, before,
-                    (int)(past_characters (kept, room - mark) - kept), kept);
+                    (int)text_length_within (kept, room - mark), kept);
 }
 
 static bool

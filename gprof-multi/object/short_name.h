@@ -19,8 +19,9 @@ enum name_detail
    does not ask for: "std::vector::push_back".  A new string.  */
 char *short_name (const char *name, unsigned detail);
 
-/* A copy of LABEL that takes at most COLUMNS characters.  What gives way first
-   is the outer scopes, then the end; the function's own name goes last.  */
+/* A copy of LABEL that takes at most COLUMNS of a terminal.  What gives way
+   first is the outer scopes, then the end; the function's own name goes last.
+ */
 char *fit_label (const char *label, size_t columns);
 
 /* Whether SPEC, which may be a glob, is NAME in full or in a short form, with

@@ -1,6 +1,8 @@
 /* DWARF, plain or compressed.  The input is an ELF file, which serves as its
-   own dwz file too.  */
+   own dwz file and its own .dwp package too.  */
 
+#include "gprof-multi/object/dwarf_outline.h"
+#include "gprof-multi/object/dwarf_package.h"
 #include "gprof-multi/object/elf_open.h"
 #include "gprof-multi/object/source.h"
 
@@ -46,11 +48,28 @@ ask_about (struct source_index *index, const struct line_range *line)
   if (source_declaration (index, line->start, &place))
     check_place (&place);
   check_frames (index, line->start);
+  struct inlined_frame origin;
+  if (source_origin (index, line->start, &origin))
+    assert (strlen (origin.name) < MAX_TEXT);
   for (int inlined = 0; inlined < 2; inlined++)
     {
       const char *name = source_function_name (index, line->start, inlined);
       assert (!name || strlen (name) < MAX_TEXT);
     }
+}
+
+static void
+read_package (struct elf_file *file)
+{
+  struct dwarf *whole = dwarf_read_units (dwarf_new (file, NULL, NULL));
+  for (size_t i = 0; i < whole->units.count && i < MAX_QUESTIONS; i++)
+    {
+      struct dwarf *part = package_part (file, &whole->units.items[i]);
+      if (part && dwarf_read_units (part)->units.count)
+        outline_of (part->units.items);
+      dwarf_free (part);
+    }
+  dwarf_free (whole);
 }
 
 int
@@ -72,6 +91,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
         ask_about (index, &lines[i]);
     }
   source_index_free (index);
+  read_package (file);
   elf_close (file);
   return 0;
 }

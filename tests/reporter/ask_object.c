@@ -1,12 +1,14 @@
 /* Shows the tests what gprof-multi/object/ knows, as tab-separated lines.
 
      ask-object demangle [STYLE]       for each name on standard input
-     ask-object short                  the same
+     ask-object advice PATH
+     ask-object short                  for each name
      ask-object fit COLUMNS            the same
      ask-object match                  the SPECs that the first line answers to
      ask-object at|frames FILE [FOLDER...]  for each hex address
-     ask-object functions|lines|facts|sources FILE [FOLDER...]  */
+     ask-object functions|merged|lines|facts|sources FILE [FOLDER...]  */
 
+#include "gprof-multi/object/advice.h"
 #include "gprof-multi/object/object.h"
 #include "gprof-multi/object/short_name.h"
 #include "gprof-multi/object/source_check.h"
@@ -90,6 +92,16 @@ show_functions (struct object *object)
 }
 
 static void
+show_merged (struct object *object)
+{
+  size_t count;
+  const struct code_function *functions = object_functions (object, &count);
+  for (size_t i = 0; i < count; i++)
+    if (functions[i].merged_with)
+      printf ("%s\t%s\n", functions[i].name, functions[i].merged_with);
+}
+
+static void
 show_lines (struct object *object)
 {
   size_t count;
@@ -168,6 +180,14 @@ show_shortened (const char *columns)
 }
 
 static void
+show_advice (const char *path)
+{
+  char *advice = advice_for_names (path);
+  puts (advice);
+  free (advice);
+}
+
+static void
 show_matches (const char *unused)
 {
   (void)unused;
@@ -183,9 +203,8 @@ static const struct
   const char *name;
   void (*show) (const char *argument);
 } name_questions[] = {
-  { "demangle", show_demangled },
-  { "fit", show_shortened },
-  { "match", show_matches },
+  { "advice", show_advice },   { "demangle", show_demangled },
+  { "fit", show_shortened },   { "match", show_matches },
   { "short", show_shortened },
 };
 
@@ -194,9 +213,10 @@ static const struct
   const char *name;
   void (*show) (struct object *object);
 } questions[] = {
-  { "at", show_addresses },  { "facts", show_facts },
-  { "frames", show_frames }, { "functions", show_functions },
-  { "lines", show_lines },   { "sources", show_sources },
+  { "at", show_addresses },    { "facts", show_facts },
+  { "frames", show_frames },   { "functions", show_functions },
+  { "lines", show_lines },     { "merged", show_merged },
+  { "sources", show_sources },
 };
 
 int
