@@ -2,6 +2,7 @@
 
 #include "gprof-multi/cli/arguments.h"
 #include "gprof-multi/cli/gprof_options.h"
+#include "gprof-multi/support/duration.h"
 #include "gprof-multi/support/lines.h"
 
 #include <getopt.h>
@@ -40,6 +41,27 @@ set_percent (struct options *options, const struct option_row *row,
   return true;
 }
 
+static bool
+set_inlines (struct options *options, const struct option_row *row,
+             char *argument)
+{
+  (void)argument;
+  options->inlines = (enum inlines)row->data;
+  return true;
+}
+
+static bool
+set_moment (struct options *options, const struct option_row *row,
+            char *argument)
+{
+  struct moment *moment = (struct moment *)((char *)options + row->data);
+  bool may_be_clock = moment != &options->stretch.last;
+  return parse_moment (trim (argument), may_be_clock, moment)
+         || fail ("--%s: '%s' is not " DURATION_EXAMPLES "%s", row->name,
+                  argument,
+                  may_be_clock ? ", nor a time of day such as 14:30:05" : "");
+}
+
 static const struct option_row general_rows[] = {
   { 0, "format", "NAME", "write this format (see below)", set_format, 0 },
   { 'o', "output", "FILE", "write to FILE, not to standard output",
@@ -52,6 +74,22 @@ static const struct option_row general_rows[] = {
     option_add_string, OPTION_FIELD (processes) },
   { 0, "threads", NULL, "show the time of each thread", option_set_flag,
     OPTION_FIELD (report.show_threads) },
+  { 0, "processes", NULL, "show the time of each command or title",
+    option_set_flag, OPTION_FIELD (report.show_processes) },
+  { 0, "whole-run", NULL, "add the other profiles of PROFILE's run",
+    option_set_flag, OPTION_FIELD (whole_run) },
+  { 0, "since", "TIME", "only from TIME into the run, or of the day",
+    set_moment, OPTION_FIELD (stretch.since) },
+  { 0, "until", "TIME", "only up to that time", set_moment,
+    OPTION_FIELD (stretch.until) },
+  { 0, "last", "TIME", "only so much time before the run's end", set_moment,
+    OPTION_FIELD (stretch.last) },
+  { 0, "base", "OLD", "take off OLD, an earlier state of the run",
+    option_add_string, OPTION_FIELD (base_files) },
+  { 0, "show-inlines", NULL, "show inlined functions as frames and rows",
+    set_inlines, INLINES_SHOWN },
+  { 0, "hide-inlines", NULL, "leave their time to their callers", set_inlines,
+    INLINES_HIDDEN },
   { 0, "object-graph", NULL, "show which object calls which (text, dot)",
     option_set_flag, OPTION_FIELD (report.object_graph) },
   { 0, "dot-threshold", "PERCENT", "draw no function with less time (0.5)",
@@ -162,6 +200,12 @@ check_combination (const struct options *options)
     return fail ("--fail-on-calls needs --diff=OLD");
   if (!options->old_files.count && options->max_time_growth >= 0)
     return fail ("--fail-on-time needs --diff=OLD");
+  const struct stretch *stretch = &options->stretch;
+  if (stretch->since.kind && stretch->last.kind)
+    return fail ("give either --since or --last");
+  if (options->base_files.count
+      && (stretch->since.kind || stretch->until.kind || stretch->last.kind))
+    return fail ("give either --base or a stretch of time");
   if (options->old_files.count && !format->shows_diff)
     return fail ("--format=%s cannot show --diff; use text, json or html",
                  format->name);
@@ -229,6 +273,7 @@ options_print_help (FILE *out)
          "\n"
          "EXECUTABLE is a.out and PROFILE is gmon.out unless given.  Only\n"
          "classic profiles need EXECUTABLE.  Several profiles are merged.\n"
+         "A folder stands for all profiles of the latest run in it.\n"
          "@FILE stands for the arguments in FILE.\n",
          out);
   for (size_t i = 0; i < COUNT_OF (tables); i++)

@@ -6,6 +6,7 @@
 #include "gprof-multi/cli/compare.h"
 #include "gprof-multi/cli/prepare.h"
 #include "gprof-multi/load/classic.h"
+#include "gprof-multi/load/runs.h"
 #include "gprof-multi/load/sum.h"
 #include "gprof-multi/run/run.h"
 #include "gprof-multi/support/output.h"
@@ -61,7 +62,8 @@ static bool
 wants_report (const struct options *options)
 {
   return !options->sum || options->output || options->report.show_threads
-         || options->gprof.asked || !options->report.has_sections;
+         || options->report.show_processes || options->gprof.asked
+         || !options->report.has_sections;
 }
 
 static bool
@@ -96,15 +98,17 @@ report (struct options *options)
   struct subject new = { 0 }, old = { 0 };
   options->progress = progress_start ();
   progress_update (options->progress, "reading profiles", 0, 0);
-  bool ok
-      = inputs_sort (&inputs, options->operands.items, options->operands.count)
-        && (!options->output || output_spares_inputs (options, &inputs))
-        && subject_load (&new, &inputs, options)
-        && load_old (&old, &inputs, options)
-        && check_objects (&new.profile, &old.profile, options)
-        && compare_with_old (&new, &old.profile, options)
-        && (!options->sum || write_sum (&new, &inputs, options))
-        && (!wants_report (options) || write_report (&new, options));
+  bool ok = inputs_sort (&inputs, options->operands.items,
+                         options->operands.count);
+  if (ok && options->whole_run)
+    inputs_complete_runs (&inputs);
+  ok = ok && (!options->output || output_spares_inputs (options, &inputs))
+       && subject_load (&new, &inputs, options)
+       && load_old (&old, &inputs, options)
+       && check_objects (&new.profile, &old.profile, options)
+       && compare_with_old (&new, &old.profile, options)
+       && (!options->sum || write_sum (&new, &inputs, options))
+       && (!wants_report (options) || write_report (&new, options));
   progress_stop (options->progress);
   int status = !ok                                 ? EXIT_BAD_INPUT
                : within_limits (new.diff, options) ? EXIT_SUCCESS

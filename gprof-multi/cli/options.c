@@ -60,6 +60,7 @@ options_free (struct options *options)
   free (options->operands.items);
   free (options->objects.items);
   free (options->old_files.items);
+  free (options->base_files.items);
   free (options->threads.items);
   free (options->processes.items);
 }

@@ -4,8 +4,16 @@
 #ifndef GPROF_MULTI_CLI_OPTIONS_H
 #define GPROF_MULTI_CLI_OPTIONS_H
 
+#include "gprof-multi/load/request.h"
 #include "gprof-multi/object/nm_table.h"
 #include "gprof-multi/report/formats.h"
+
+enum inlines
+{
+  INLINES_DEFAULT, /* As the format has it.  */
+  INLINES_SHOWN,
+  INLINES_HIDDEN
+};
 
 /* Strings point into WORDS.  */
 struct options
@@ -23,6 +31,11 @@ struct options
   double max_calls_growth; /* In percent; negative for no limit.  */
   double max_time_growth;
   string_list old_files; /* From --diff.  */
+  string_list base_files;
+  struct stretch stretch;
+  enum inlines inlines;
+  struct watch *watch; /* If set, each load has only what is new.  */
+  bool whole_run;
   bool sum;
   bool help;
   bool version;

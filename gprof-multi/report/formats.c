@@ -28,6 +28,8 @@ const struct format formats[]
           .wants_weights = false },
         { "gmon", "one object as a classic file, for stock gprof", write_gmon,
           .wants_weights = false },
+        { "pack", "one small profile with its own names and lines", write_pack,
+          .wants_lines = true },
         { 0 } };
 
 const struct format *

@@ -16,6 +16,7 @@ struct subject
   struct profile profile;       /* Loaded, named, measured and narrowed.  */
   struct classic_data *classic; /* The records of classic files, or NULL.  */
   struct ranks *ranks;          /* NULL unless there are several MPI ranks.  */
+  struct pack *pack;            /* For --format=pack, or NULL.  */
   struct diff *diff;            /* Since --diff's profile, or NULL.  */
 };
 
@@ -24,7 +25,10 @@ struct report_request
 {
   const struct gprof_options *gprof;
   bool has_sections; /* The text has gprof's sections.  */
+  bool wants_detail; /* Lines, sources and, unless hidden, inlined frames.  */
+  bool wants_code;   /* ELF files, even where a pack has the names.  */
   bool show_threads;
+  bool show_processes;
   bool object_graph;
   bool names_objects;   /* --object was given.  */
   double dot_threshold; /* In percent.  */
@@ -42,6 +46,8 @@ struct format
   report_writer *write;
   bool wants_weights; /* It needs the profile's WEIGHTS.  */
   bool wants_lines;   /* It needs a profile that HAS_LINES.  */
+  bool wants_events;  /* It needs the events of a timeline.  */
+  bool shows_inlines; /* Unless --hide-inlines is given.  */
   enum sources sources;
   bool shows_diff;
 };
@@ -60,5 +66,6 @@ report_writer write_callgrind;
 report_writer write_pprof;
 report_writer write_dot;
 report_writer write_html;
+report_writer write_pack;
 
 #endif

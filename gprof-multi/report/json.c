@@ -50,7 +50,7 @@ put_process (struct json *json, const struct profile_process *process)
   static const char *const ends[] = {
     [END_EXITED] = "exited",     [END_EXECED] = "exec",
     [END_SNAPSHOT] = "snapshot", [END_STILL_RUNNING] = "running",
-    [END_ABNORMAL] = "abnormal",
+    [END_ABNORMAL] = "abnormal", [END_DETACHED] = "detached",
   };
   json_open (json, NULL, '{');
   json_count (json, "pid", process->pid);
@@ -58,10 +58,12 @@ put_process (struct json *json, const struct profile_process *process)
   json_count_if (json, "rank", process->rank >= 0, (uint64_t)process->rank);
   json_string (json, "host", process->host);
   json_string (json, "command", process->command);
+  json_string (json, "title", process->title);
   json_string (json, "file", process->file);
   json_string (json, "end", ends[process->end]);
   json_count (json, "samples", process->samples);
   json_number (json, "seconds", process->seconds);
+  json_number (json, "kernel_seconds", process->kernel_seconds);
   json_close (json, '}');
 }
 
@@ -74,6 +76,7 @@ put_thread (struct json *json, const struct profile_thread *thread)
   json_string (json, "name", thread->name);
   json_count (json, "samples", thread->samples);
   json_number (json, "seconds", thread->seconds);
+  json_number (json, "kernel_seconds", thread->kernel_seconds);
   json_number (json, "blocked_seconds", thread->blocked_seconds);
   json_number (json, "runnable_seconds", thread->runnable_seconds);
   json_close (json, '}');
@@ -85,6 +88,8 @@ put_object (struct json *json, const struct object_row *row)
   const struct profile_object *object = row->object;
   json_open (json, NULL, '{');
   json_string (json, "path", object->path);
+  json_string (json, "real_path",
+               object->real_path ? object->real_path : object->path);
   json_string (json, "label", object->label);
   json_bool (json, "executable", object->is_executable);
   json_bool (json, "found", object->is_found);
@@ -92,6 +97,7 @@ put_object (struct json *json, const struct object_row *row)
   json_count_if (json, "calls", row->counted, row->calls);
   json_number (json, "self_seconds", object->self_seconds);
   json_number (json, "total_seconds", object->total_seconds);
+  json_number (json, "kernel_seconds", object->kernel_seconds);
   json_close (json, '}');
 }
 
@@ -120,8 +126,13 @@ put_function (struct json *json, const struct profile *profile, uint32_t id)
   json_count_if (json, "line", function->declared.file,
                  function->declared.line);
   json_string (json, "label", function->label);
-  json_string (json, "address", object->is_pseudo ? NULL : address);
+  json_string (json, "address",
+               object->is_pseudo || object->is_named || !function->has_code
+                   ? NULL
+                   : address);
   json_string (json, "counted", countings[function->counting]);
+  json_number (json, "kernel_seconds", function->kernel_seconds);
+  json_bool (json, "inlined", function->is_inlined);
   json_close (json, '}');
 }
 
@@ -189,6 +200,7 @@ write_json (FILE *out, const struct subject *subject,
   json_number (&json, "seconds", profile->seconds);
   json_count (&json, "samples", profile->samples);
   json_number (&json, "run_seconds", profile->run_seconds);
+  json_number (&json, "kernel_seconds", profile->kernel_seconds);
   json_bool (&json, "estimated", profile->is_classic);
   json_put_run (&json, profile, &summary);
   put_code (&json, profile, &summary);

@@ -12,7 +12,10 @@ libreporter_a_SOURCES += \
   gprof-multi/report/json.h \
   gprof-multi/report/object_graph.c \
   gprof-multi/report/object_graph.h \
+  gprof-multi/report/pack.c \
   gprof-multi/report/pprof.c \
+  gprof-multi/report/processes.c \
+  gprof-multi/report/processes.h \
   gprof-multi/report/protobuf.c \
   gprof-multi/report/protobuf.h \
   gprof-multi/report/ranks.c \
