@@ -39,11 +39,8 @@ bool
 libcalls_are_wanted (const struct dynamic *dynamic, const char *path)
 {
   const char *soname = dynamic_soname (dynamic);
-  if (after_prefix (soname, "ld-linux"))
-    return false;
-  /* Each name may be the only one that some pattern matches.  */
-  bool by_file = is_chosen_object (base_name (path));
-  return is_chosen_object (soname) || by_file;
+  return !after_prefix (soname, "ld-linux")
+         && is_chosen_object (AT_SYMBOLS, path, soname);
 }
 
 static bool

@@ -100,6 +100,52 @@ find_return_address (struct object *object, uint64_t start, uint64_t end,
   return 0;
 }
 
+/* Step over one instruction, and return what it calls, as called_before does.
+ */
+static uint64_t
+step_over (struct call_scan *scan)
+{
+  uint64_t target;
+  struct x86_instruction x86;
+  if (scan->facts->machine == EM_AARCH64)
+    {
+      bool is_direct = direct_call_here (scan, &target);
+      advance (scan, AARCH64_SIZE);
+      return is_direct ? target : 0;
+    }
+  bool is_whole = decode_here (scan, &x86);
+  advance (scan, x86.length);
+  if (is_whole && x86.flow == X86_INDIRECT_CALL && x86.is_pc_relative)
+    return scan->address + x86.displacement;
+  return is_whole && x86.flow == X86_CALL ? scan->address + x86.immediate : 0;
+}
+
+uint64_t
+called_before (struct object *object, uint64_t address)
+{
+  bool is_x86 = object_facts (object)->machine != EM_AARCH64;
+  size_t size = is_x86 ? X86_CALL_SIZE : AARCH64_SIZE;
+  for (size_t longest = size + is_x86; size <= longest; size++)
+    {
+      struct call_scan scan = call_scan_over (object, address - size, address);
+      uint64_t called = scan.size ? step_over (&scan) : 0;
+      if (called && scan.address == address)
+        return called;
+    }
+  return 0;
+}
+
+uint64_t
+first_call_of (struct object *object, uint64_t start, uint64_t end,
+               uint64_t called)
+{
+  for (struct call_scan scan = call_scan_over (object, start, end);
+       scan.size && scan.address < end;)
+    if (step_over (&scan) == called)
+      return scan.address;
+  return 0;
+}
+
 bool
 follows_call (struct object *object, uint64_t address)
 {

@@ -31,6 +31,15 @@ bool call_scan_next (struct call_scan *scan, uint64_t *target);
 uint64_t find_return_address (struct object *object, uint64_t start,
                               uint64_t end, uint64_t target);
 
+/* What the call that returns to ADDRESS goes to or through: a function or a
+   slot of the GOT.  0 if that cannot be told.  */
+uint64_t called_before (struct object *object, uint64_t address);
+
+/* Where the first call from START up to END returns to that called_before
+   would give as CALLED; or 0.  */
+uint64_t first_call_of (struct object *object, uint64_t start, uint64_t end,
+                        uint64_t called);
+
 /* Whether a call of any kind may end just before ADDRESS.  */
 bool follows_call (struct object *object, uint64_t address);
 

@@ -70,27 +70,27 @@ cache_arc (struct thread *thread, struct gmon_arc *arc)
 }
 
 static struct gmon_arc *
-add_arc (struct thread *thread, struct call *call)
+add_arc (struct writer *writer, struct call *call)
 {
   struct gmon_enter_arc *model = &call->model;
   signal_set mask = block_signals ();
   /* A handler may have added it since the search.  */
-  struct gmon_arc *arc = writer_find (thread->writer, call->kind.tag, model);
+  struct gmon_arc *arc = writer_find (writer, call->kind.tag, model);
   if (!arc)
     {
       struct object *function = object_at (model->function);
       model->function_object = ref_of (function);
-      record_extent (thread->writer, call->callee, model->arc.callee);
-      record_extent (thread->writer, call->caller, model->arc.caller - 1);
-      record_extent (thread->writer, function, model->function);
-      arc = writer_add (thread->writer, &call->kind, model);
+      record_extent (writer, call->callee, model->arc.callee);
+      record_extent (writer, call->caller, model->arc.caller - 1);
+      record_extent (writer, function, model->function);
+      arc = writer_add (writer, &call->kind, model);
     }
   restore_signals (mask);
   return arc;
 }
 
 static struct gmon_arc *
-find_arc (struct thread *thread, struct call *call)
+find_arc (struct writer *writer, struct call *call)
 {
   struct gmon_arc *model = &call->model.arc;
   call->callee = object_at (model->callee);
@@ -98,7 +98,8 @@ find_arc (struct thread *thread, struct call *call)
   /* What the runtime calls, libc would have called without it.  */
   if (call->caller && call->caller->is_runtime)
     {
-      model->caller = thread->outer_caller;
+      model->caller
+          = current_thread ? current_thread->outer_caller : GMON_AT_PROFILER;
       call->caller = object_at (model->caller - 1);
     }
   model->caller_object = ref_of (call->caller);
@@ -106,15 +107,16 @@ find_arc (struct thread *thread, struct call *call)
   call->kind.tag = (uint64_t)call->kind.object << 32 | model->caller_object;
   call->kind.tag |= !call->kind.tag;
 
-  struct gmon_arc *arc = writer_find (thread->writer, call->kind.tag, model);
-  return arc || !store_has_room (&own_store) ? arc : add_arc (thread, call);
+  struct gmon_arc *arc = writer_find (writer, call->kind.tag, model);
+  return arc || !store_has_room (&own_store) ? arc : add_arc (writer, call);
 }
 
-static void
-count (enum gmon_type type, uintptr_t callee, uintptr_t caller,
-       uintptr_t function)
+/* Count a call in WRITER, which may be null.  Returns its arc, or NULL if the
+   call is lost.  */
+static struct gmon_arc *
+count_in (struct writer *writer, enum gmon_type type, uintptr_t callee,
+          uintptr_t caller, uintptr_t function)
 {
-  struct thread *thread = thread_self ();
   struct call call;
   call.model
       = (struct gmon_enter_arc){ { callee, caller, 0, 0, 0 }, function, 0, 0 };
@@ -122,17 +124,34 @@ count (enum gmon_type type, uintptr_t callee, uintptr_t caller,
   call.kind.size = type == GMON_ENTER_ARCS || type == GMON_IFUNC_ARCS
                        ? sizeof (struct gmon_enter_arc)
                        : sizeof (struct gmon_arc);
-  struct gmon_arc *arc = thread ? find_arc (thread, &call) : NULL;
+  struct gmon_arc *arc = writer ? find_arc (writer, &call) : NULL;
   if (!arc)
     {
       ATOMIC_ADD (process_record->lost_calls, 1);
-      return;
+      return NULL;
     }
   /* A handler may count the same arc between a load and a store.  */
   __atomic_add_fetch (&arc->calls, 1, __ATOMIC_RELAXED);
   mark_cached (call.callee);
   mark_cached (call.caller);
-  cache_arc (thread, arc);
+  return arc;
+}
+
+static void
+count (enum gmon_type type, uintptr_t callee, uintptr_t caller,
+       uintptr_t function)
+{
+  struct thread *thread = thread_self ();
+  struct gmon_arc *arc = count_in (thread ? thread->writer : NULL, type,
+                                   callee, caller, function);
+  if (arc)
+    cache_arc (thread, arc);
+}
+
+struct gmon_arc *
+count_patched (struct writer *writer, uintptr_t callee, uintptr_t caller)
+{
+  return count_in (writer, GMON_PATCHED_ARCS, callee, caller, 0);
 }
 
 void

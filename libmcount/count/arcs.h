@@ -45,5 +45,11 @@ void count_mcount (uintptr_t callee, uintptr_t caller);
 void count_enter (uintptr_t callee, uintptr_t caller, uintptr_t function);
 void count_libcall (const struct stub_slot *slot, uintptr_t caller);
 
+/* The same for a patched function, in a writer that only the calling thread
+   uses.  Returns the arc, or NULL if the call is lost.  */
+struct writer;
+struct gmon_arc *count_patched (struct writer *writer, uintptr_t callee,
+                                uintptr_t caller);
+
 #endif
 #endif

@@ -1,0 +1,172 @@
+#include "libmcount/patch/x86_64/references.h"
+
+#include "libmcount/base/text.h"
+#include "unwind/row.h"
+
+#ifndef DT_RELR
+#define DT_RELRSZ 35
+#define DT_RELR 36
+#endif
+
+/* The frame holds the return address and nothing else.  */
+static bool
+starts_as_function (const struct eh_frame *frames, const struct eh_fde *fde)
+{
+  struct row row;
+  if (fde->cie.is_signal_frame || !row_from_fde (frames, fde, fde->start, &row)
+      || row.cfa.kind != COLUMN_IS_REGISTER || row.cfa.base != STACK_REGISTER
+      || row.cfa.value != CALL_PUSHES
+      || row.columns[RETURN_REGISTER].kind != COLUMN_AT_CFA)
+    return false;
+  for (unsigned i = 0; i < RETURN_REGISTER; i++)
+    if (row.columns[i].kind == COLUMN_AT_CFA)
+      return false;
+  return true;
+}
+
+static void
+add_parts (struct scan *scan, const struct unwind_tables *tables)
+{
+  struct eh_fde fde;
+  for (size_t i = 0; i < tables->count; i++)
+    if (unwind_tables_find (tables, tables->header + tables->index[i].start,
+                            &fde))
+      scan_add_part (scan, fde.start, fde.end,
+                     starts_as_function (&tables->frames, &fde));
+  scan_index_parts (scan);
+}
+
+static void
+add_symbols (struct scan *scan, const struct dynamic *dynamic)
+{
+  ElfW (Sym) * symbol, *end;
+  uintptr_t bias = dynamic->elf.bias;
+  dynamic_exported (dynamic, &symbol, &end);
+  for (; symbol < end; symbol++)
+    if (symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_ABS
+        && ELF64_ST_TYPE (symbol->st_info) != STT_TLS)
+      scan_note_address (scan, bias + symbol->st_value, PART_IS_PROVEN);
+  scan_note_address (scan, bias + dynamic_value (dynamic, DT_INIT),
+                     PART_IS_PROVEN);
+  scan_note_address (scan, bias + dynamic_value (dynamic, DT_FINI),
+                     PART_IS_PROVEN);
+}
+
+typedef void relocation_visitor (struct scan *, const struct dynamic *,
+                                 const ElfW (Rela) *);
+
+static void
+visit_relocations (struct scan *scan, const struct dynamic *dynamic,
+                   relocation_visitor *visit)
+{
+  static const long tags[][2]
+      = { { DT_RELA, DT_RELASZ }, { DT_JMPREL, DT_PLTRELSZ } };
+  for (int table = 0; table < 2; table++)
+    {
+      const ElfW (Rela) *first = dynamic_pointer (dynamic, tags[table][0]);
+      size_t count = dynamic_value (dynamic, tags[table][1]) / sizeof *first;
+      for (size_t i = 0; first && i < count; i++)
+        visit (scan, dynamic, &first[i]);
+    }
+}
+
+static bool
+fills_slot (const ElfW (Rela) * relocation)
+{
+  return ELF64_R_TYPE (relocation->r_info) == R_X86_64_JUMP_SLOT
+         || ELF64_R_TYPE (relocation->r_info) == R_X86_64_GLOB_DAT;
+}
+
+static void
+widen_slots (struct scan *scan, const struct dynamic *dynamic,
+             const ElfW (Rela) * relocation)
+{
+  uintptr_t slot = dynamic->elf.bias + relocation->r_offset;
+  if (!fills_slot (relocation))
+    return;
+  uintptr_t end = scan->first_slot + scan->slot_count * sizeof slot;
+  if (!scan->slot_count || slot < scan->first_slot)
+    scan->first_slot = slot;
+  if (slot >= end)
+    end = slot + sizeof slot;
+  scan->slot_count = (end - scan->first_slot) / sizeof slot;
+}
+
+/* A library's own mcount is not bound to a version of libc's.  */
+static bool
+is_hook (const struct dynamic *dynamic, const ElfW (Sym) * symbol)
+{
+  const char *name = dynamic->strings + symbol->st_name;
+  return symbol->st_shndx == SHN_UNDEF && dynamic->versions
+         && dynamic->versions[symbol - dynamic->symbols] > VER_NDX_GLOBAL
+         && (same_string (name + (*name == '_'), "mcount")
+             || same_string (name, "__fentry__"));
+}
+
+static void
+add_relocation (struct scan *scan, const struct dynamic *dynamic,
+                const ElfW (Rela) * relocation)
+{
+  uintptr_t bias = dynamic->elf.bias, slot = bias + relocation->r_offset;
+  const ElfW (Sym) *symbol
+      = &dynamic->symbols[ELF64_R_SYM (relocation->r_info)];
+  uintptr_t address = bias + relocation->r_addend;
+  if (symbol == dynamic->symbols)
+    scan_note_address (scan, address, PART_IS_POINTED_AT);
+  else if (symbol->st_shndx != SHN_UNDEF && is_function (symbol))
+    scan_note_address (scan, address + symbol->st_value, PART_IS_POINTED_AT);
+  if (!fills_slot (relocation))
+    return;
+  if (is_hook (dynamic, symbol))
+    scan_bind_hook (scan, slot);
+  else if (symbol->st_shndx != SHN_UNDEF
+           && ELF64_ST_TYPE (symbol->st_info) == STT_FUNC)
+    scan_bind_slot (scan, slot, bias + symbol->st_value);
+}
+
+/* An even entry is the address of a word to relocate.  An odd one has a bit
+   for each of the 63 words that follow.  */
+static void
+add_packed_relocations (struct scan *scan, const struct dynamic *dynamic)
+{
+  const uint64_t *entries = dynamic_pointer (dynamic, DT_RELR);
+  size_t count = dynamic_value (dynamic, DT_RELRSZ) / sizeof *entries;
+  uintptr_t bias = dynamic->elf.bias, next = 0;
+  for (size_t i = 0; entries && i < count; i++)
+    {
+      bool is_map = entries[i] & 1;
+      if (!is_map)
+        next = bias + entries[i];
+      for (uint64_t bits = is_map ? entries[i] >> 1 : 1; bits;
+           bits &= bits - 1)
+        scan_note_address (scan,
+                           bias
+                               + load_uint64 ((const uint64_t *)next
+                                              + __builtin_ctzll (bits)),
+                           PART_IS_POINTED_AT);
+      next += (is_map ? 63 : 1) * sizeof next;
+    }
+}
+
+bool
+scan_object (struct scan *scan, const struct dynamic *dynamic,
+             const struct object *object)
+{
+  const ElfW (Ehdr) *header = dynamic->elf.header;
+  *scan = (struct scan){
+    .code = { .text = (uint8_t *)object->start,
+              .size = object->end - object->start },
+    .elf = &dynamic->elf,
+    .is_fixed = header ? header->e_type == ET_EXEC : !dynamic->elf.bias,
+    .most_parts = object->tables.count,
+  };
+  visit_relocations (scan, dynamic, widen_slots);
+  if (!scan_start (scan))
+    return false;
+  add_parts (scan, &object->tables);
+  add_symbols (scan, dynamic);
+  visit_relocations (scan, dynamic, add_relocation);
+  add_packed_relocations (scan, dynamic);
+  scan_text (scan);
+  return true;
+}
