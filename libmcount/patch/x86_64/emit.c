@@ -201,7 +201,7 @@ move_instruction (const struct code *code, const struct part *part,
                   (uint32_t)it->displacement
                       + ((uintptr_t)from - (uintptr_t)to));
   if (it->flow == X86_INDIRECT_CALL) /* From ff /2 to ff /4.  */
-    to[it->modrm_at] ^= (2 ^ 4) << 3;
+    to[it->displacement_at - 1] ^= (2 ^ 4) << 3;
   return to + it->length;
 }
 

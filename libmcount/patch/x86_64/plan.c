@@ -147,8 +147,10 @@ is_movable (const struct x86_instruction *it)
      stays where the program and the sampler expect a thread to wait.  */
   if (it->flow == X86_BRANCH)
     return it->map == 1 || it->opcode >> 4 == 7;
+  /* An operand without a SIB byte cannot depend on the stack pointer.  */
   if (it->flow == X86_INDIRECT_CALL)
-    return it->rm != RSP;
+    return it->rm_is_register || it->is_pc_relative
+           || (it->has_base && !it->scale && (it->rm & 7) != RSP);
   return it->flow != X86_ODD && !is_system_call (it);
 }
 
