@@ -1,0 +1,181 @@
+#include "gprof-multi/analysis/hot_path.h"
+
+#include "gprof-multi/analysis/tree.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A path ends before a callee that has less of the run than this.  */
+#define LEAST_SHARE 0.03
+
+static bool
+is_installed (const char *path)
+{
+  static const char *const patterns[]
+      = { "/usr/[!ls]*",      "/usr/lib*",   "/usr/s[!r]*",
+          "/usr/local/[!s]*", "/lib/*",      "/lib64/*",
+          "/bin/*",           "/sbin/*",     "/rust*",
+          "*/include/c++/*",  "*/lib/gcc/*", "*/lib/clang/*",
+          "*/.cargo/*",       "*/pkg/mod/*", "*/lib/python[0-9]*",
+          "*/node_modules/*", "node:*",      "<*" };
+  for (size_t i = 0; i < COUNT_OF (patterns); i++)
+    if (fnmatch (patterns[i], path, 0) == 0)
+      return true;
+  return false;
+}
+
+bool
+is_own_code (const struct profile *profile, uint32_t function,
+             struct source_place place)
+{
+  const struct profile_object *object
+      = &profile->objects.items[profile->functions.items[function].object];
+  /* A distribution's debug data has relative paths.  */
+  if (place.file && *place.file == '/')
+    return !is_installed (place.file);
+  return !object->is_pseudo && !is_installed (object->path)
+         && (place.file ? !is_installed (place.file) : !object->is_named);
+}
+
+/* Sums of time by line, in groups that have numbers.  */
+struct line_sums
+{
+  hot_spots spots;
+  struct map index;
+};
+
+static const struct hot_spot *
+add_to_line (struct line_sums *sums, uint32_t group,
+             const struct location *location, double seconds)
+{
+  struct source_place place = location->place;
+  uint32_t fresh = (uint32_t)sums->spots.count;
+  uint32_t index = map_intern (&sums->index, hash_string (place.file),
+                               (uint64_t)group << 32 | place.line, fresh);
+  if (index == fresh)
+    *VECTOR_ADD (&sums->spots)
+        = (struct hot_spot){ location->function, place, 0 };
+  sums->spots.items[index].seconds += seconds;
+  return &sums->spots.items[index];
+}
+
+/* STEP_OF has, for each node, 1 more than its step of PATH, or 0.  */
+static void
+find_lines (const struct profile *profile, hot_spots *path,
+            const uint32_t *step_of)
+{
+  const struct stack_node *frames = profile->frames.items;
+  double *totals = tree_seconds (&profile->frames);
+  double *most = xcalloc (path->count, sizeof *most);
+  double *onward = xcalloc (profile->frames.count, sizeof *onward);
+  struct line_sums sums = { 0 };
+  for (size_t i = profile->frames.count; i-- > 0;)
+    {
+      uint32_t step = step_of[frames[i].node];
+      const struct location *location
+          = &profile->locations.items[frames[i].location];
+      if (step && frames[i].parent != NO_INDEX)
+        onward[frames[i].parent] += totals[i];
+      if (!step || !location->place.file || !location->place.line)
+        continue;
+      const struct hot_spot *sum = add_to_line (
+          &sums, step, location, step == path->count ? totals[i] : onward[i]);
+      if (sum->seconds > most[step - 1])
+        {
+          most[step - 1] = sum->seconds;
+          path->items[step - 1].place = sum->place;
+        }
+    }
+  free (sums.spots.items);
+  map_free (&sums.index);
+  free (onward);
+  free (most);
+  free (totals);
+}
+
+hot_spots
+hottest_path (const struct profile *profile)
+{
+  const struct stack_node *nodes = profile->nodes.items;
+  size_t count = profile->nodes.count;
+  double *totals = tree_seconds (&profile->nodes);
+  /* 1 more than each node's heaviest child; the last entry is for roots.  */
+  uint32_t *heaviest = xcalloc (count + 1, sizeof *heaviest);
+  for (uint32_t i = 0; i < count; i++)
+    {
+      bool is_root = nodes[i].parent == NO_INDEX;
+      uint32_t *best = &heaviest[is_root ? count : nodes[i].parent];
+      uint32_t object = profile->functions.items[nodes[i].function].object;
+      bool is_stackless = is_root && profile->objects.items[object].is_pseudo
+                          && nodes[i].seconds >= totals[i];
+      if (!is_stackless && totals[i] > (*best ? totals[*best - 1] : 0))
+        *best = i + 1;
+    }
+
+  hot_spots path = { 0 };
+  uint32_t *step_of = xcalloc (count, sizeof *step_of);
+  double least = 0;
+  for (uint32_t next = heaviest[count]; next && totals[next - 1] >= least;)
+    {
+      uint32_t at = next - 1;
+      *VECTOR_ADD (&path) = (struct hot_spot){ .function = nodes[at].function,
+                                               .seconds = totals[at] };
+      step_of[at] = (uint32_t)path.count;
+      least = LEAST_SHARE * profile->run_seconds;
+      least = nodes[at].seconds > least ? nodes[at].seconds : least;
+      next = heaviest[at];
+    }
+  if (profile->has_lines && path.count)
+    find_lines (profile, &path, step_of);
+  free (step_of);
+  free (heaviest);
+  free (totals);
+  return path;
+}
+
+static int
+by_time (const void *left, const void *right)
+{
+  const struct hot_spot *a = left, *b = right;
+  return a->seconds != b->seconds ? COMPARE (b->seconds, a->seconds)
+                                  : COMPARE (a->place.line, b->place.line);
+}
+
+hot_spots
+hottest_own_lines (const struct profile *profile)
+{
+  const struct location *locations = profile->locations.items;
+  bool *is_own = xcalloc (profile->locations.count, sizeof *is_own);
+  const struct location *judged = NULL;
+  for (size_t i = 0; i < profile->locations.count; i++)
+    {
+      const struct location *it = &locations[i];
+      if (!it->place.file || !it->place.line)
+        continue;
+      bool is_alike = judged && judged->function == it->function
+                      && judged->place.file == it->place.file;
+      is_own[i] = is_alike ? is_own[judged - locations]
+                           : is_own_code (profile, it->function, it->place);
+      judged = it;
+    }
+
+  struct line_sums sums = { 0 };
+  uint32_t *innermost = xcalloc (profile->frames.count, sizeof *innermost);
+  for (size_t i = 0; i < profile->frames.count; i++)
+    {
+      const struct stack_node *frame = &profile->frames.items[i];
+      innermost[i] = is_own[frame->location]     ? frame->location
+                     : frame->parent != NO_INDEX ? innermost[frame->parent]
+                                                 : NO_INDEX;
+      if (innermost[i] != NO_INDEX && frame->seconds > 0)
+        add_to_line (&sums, 0, &locations[innermost[i]], frame->seconds);
+    }
+  if (sums.spots.count)
+    qsort (sums.spots.items, sums.spots.count, sizeof *sums.spots.items,
+           by_time);
+  map_free (&sums.index);
+  free (innermost);
+  free (is_own);
+  return sums.spots;
+}
