@@ -4,20 +4,22 @@
 
 #include "audit/bind.h"
 #include "audit/libcalls/libcalls.h"
+#include "audit/old_loader.h"
+#include "audit/tls.h"
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/count/chosen_objects.h"
 #include "libmcount/life/environment.h"
 #include "libmcount/life/process.h"
 #include "libmcount/life/threads.h"
+#include "libmcount/objects/kept_builds.h"
+#include "libmcount/objects/objects.h"
 #include "libmcount/state/run.h"
 #include "libmcount/store/notes.h"
 
 #define EXPORT __attribute__ ((visibility ("default")))
 
-extern const ElfW (Ehdr) __ehdr_start __attribute__ ((visibility ("hidden")));
-
-static enum { AWAITING_LIBC, RECORDING, STANDING_DOWN } phase;
+static enum { AWAITING_LIBC, RECORDING, STANDING_DOWN, ONLY_LISTING } phase;
 static bool has_executable;
 static bool is_relocated;
 static struct dynamic first_libc;
@@ -89,9 +91,10 @@ complain_of (const char *const *words)
 }
 
 static bool
-unprotect_or_complain (const struct dynamic *dynamic)
+unprotect_or_complain (struct dynamic *dynamic)
 {
-  bool is_writable = dynamic_unprotect (dynamic, true);
+  bool is_writable
+      = dynamic_unprotect (dynamic, true) || dynamic_copy_symbols (dynamic);
   if (!is_writable)
     complain_of (WORDS ("cannot bind the hooks: the symbols of ",
                         dynamic_soname (dynamic), " may not be changed"));
@@ -99,9 +102,9 @@ unprotect_or_complain (const struct dynamic *dynamic)
 }
 
 static void
-bind_library (const struct library *library)
+bind_library (struct library *library)
 {
-  const struct dynamic *dynamic = &library->dynamic;
+  struct dynamic *dynamic = &library->dynamic;
   /* The first libc is still writable: once recording has begun, it is too late
      to do without the wrappers.  */
   if (phase == RECORDING && library->is_wrapped
@@ -116,9 +119,8 @@ bind_library (const struct library *library)
 }
 
 static void
-on_first_libc (const struct dynamic *libc)
+on_first_libc (struct dynamic *libc)
 {
-  first_libc = *libc;
   phase = STANDING_DOWN;
   if (!is_supported (libc))
     complain_of (WORDS ("not profiling: this glibc is older than 2.17, or has"
@@ -129,12 +131,13 @@ on_first_libc (const struct dynamic *libc)
       if (phase != RECORDING)
         dynamic_unprotect (libc, false);
     }
+  first_libc = *libc;
   for (size_t i = 0; i < early_count; i++)
     bind_library (&early_parts[i]);
 }
 
 static void
-on_library (const struct library *library)
+on_library (struct library *library)
 {
   if (phase == AWAITING_LIBC && is_libc (&library->dynamic))
     on_first_libc (&library->dynamic);
@@ -163,16 +166,27 @@ is_only_libgcc (const struct dynamic *dynamic, const struct object *object)
 EXPORT unsigned int
 la_version (unsigned int version)
 {
-  notes_init ();
   /* ldd does not run the program, and must not replace its profile.  */
   if (!startup.page_size || environment_value ("LD_TRACE_LOADED_OBJECTS"))
-    phase = STANDING_DOWN;
+    phase = ONLY_LISTING;
   else
     {
       run_read_settings ();
+      notes_init ();
+      process_probe_sandbox ();
       chosen_objects_init ();
+      kept_builds_init ();
+      tls_init ();
+      old_loader_init (version);
     }
   return version < 2 ? version : 2;
+}
+
+/* old_loader.c needs the module to have a PLT.  This is never called.  */
+static __attribute__ ((used)) void
+use_plt (void)
+{
+  la_version (0);
 }
 
 EXPORT unsigned int
@@ -185,10 +199,15 @@ la_objopen (struct link_map *map, Lmid_t lmid, uintptr_t *cookie)
     return 0;
   bool is_executable = !EXCHANGE (has_executable, true);
   process_check_fork ();
-  if (phase == STANDING_DOWN || lmid >= MAX_NAMESPACES
-      || !dynamic_read (&dynamic, map, is_executable))
+  if (phase == ONLY_LISTING || !dynamic_read (&dynamic, map, is_executable))
     return 0;
   if (!is_executable && after_prefix (dynamic_soname (&dynamic), "linux-vdso"))
+    return 0;
+  /* The loader does its harm whether or not anything is recorded.  */
+  if (!is_relocated && lmid == LM_ID_BASE)
+    tls_on_object (map, &dynamic);
+  old_loader_bypass (map, &dynamic);
+  if (phase == STANDING_DOWN || lmid >= MAX_NAMESPACES)
     return 0;
   uint32_t flags = is_executable ? GMON_OBJECT_EXECUTABLE : 0;
   if (!is_executable && libcalls_are_wanted (&dynamic, map->l_name))
@@ -196,7 +215,7 @@ la_objopen (struct link_map *map, Lmid_t lmid, uintptr_t *cookie)
   struct object *object = add_object (
       &dynamic.elf, is_executable ? "" : map->l_name, flags, lmid);
   /* What came with the program is never unloaded, and neither is ld.so.  */
-  if (is_relocated && !after_prefix (dynamic_soname (&dynamic), "ld-linux"))
+  if (is_relocated && !is_loader (&dynamic))
     *cookie = (uintptr_t)object;
   on_library (&(struct library){
       dynamic, lmid,
@@ -217,12 +236,13 @@ EXPORT void
 la_activity (uintptr_t *cookie, unsigned int flag)
 {
   (void)cookie;
-  if (flag != LA_ACT_CONSISTENT || !has_executable || phase == STANDING_DOWN)
+  if (flag != LA_ACT_CONSISTENT || !has_executable || phase == ONLY_LISTING)
     return;
   if (phase == AWAITING_LIBC)
     start_recording ();
   if (!EXCHANGE (is_relocated, true))
     {
+      tls_on_relocated ();
       thread_restore_first ();
       if (phase == RECORDING)
         run.environment = dynamic_variable (&first_libc, "__environ");

@@ -43,8 +43,6 @@ bind_wrapper (const struct dynamic *dynamic, const struct wrapper *wrapper,
 static bool
 is_needed (const struct wrapper *wrapper)
 {
-  if (wrapper->use == WRAP_FOR_WALL_CLOCK)
-    return run.settings.clock == GMON_CLOCK_WALL;
   return wrapper->use != WRAP_FOR_TOGGLE || run.settings.signal;
 }
 

@@ -40,6 +40,18 @@ has_soname (int file, uint64_t offset)
   return false;
 }
 
+static bool
+has_go_note (int file, const ElfW (Phdr) * segment)
+{
+  /* The note's type, which is that of a build ID, and its name.  */
+  static const char mark[] = "\4\0\0\0Go\0";
+  char notes[256];
+  size_t size
+      = segment->p_filesz < sizeof notes ? segment->p_filesz : sizeof notes;
+  return read_at (file, notes, size, segment->p_offset)
+         && memmem (notes, size, mark, sizeof mark);
+}
+
 static enum executable_kind
 inspect_segments (int file, const ElfW (Ehdr) * header, struct executable *out)
 {
@@ -50,8 +62,8 @@ inspect_segments (int file, const ElfW (Ehdr) * header, struct executable *out)
       if (!read_at (file, &segment, sizeof segment,
                     header->e_phoff + i * sizeof segment))
         return EXECUTABLE_UNKNOWN;
-      if (segment.p_type == PT_TLS)
-        out->tls_size = segment.p_memsz + segment.p_align;
+      if (segment.p_type == PT_NOTE)
+        out->is_go = out->is_go || has_go_note (file, &segment);
       else if (segment.p_type == PT_DYNAMIC)
         is_dynamic = is_dynamic || has_soname (file, segment.p_offset);
       else if (segment.p_type == PT_INTERP)

@@ -4,7 +4,7 @@
 #ifndef GPROF_MULTI_RUN_EXECUTABLE_H
 #define GPROF_MULTI_RUN_EXECUTABLE_H
 
-#include <stdint.h>
+#include <stdbool.h>
 
 enum executable_kind
 {
@@ -20,7 +20,7 @@ struct executable
 {
   enum executable_kind kind;
   char interpreter[1024]; /* From "#!" or PT_INTERP, or empty.  */
-  uint64_t tls_size;      /* With the most padding that it may need.  */
+  bool is_go;
 };
 
 void executable_inspect (const char *path, struct executable *executable);

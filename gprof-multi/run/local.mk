@@ -8,7 +8,9 @@ libreporter_a_SOURCES += \
   gprof-multi/run/run.c \
   gprof-multi/run/run.h \
   gprof-multi/run/static_tls.c \
-  gprof-multi/run/static_tls.h
+  gprof-multi/run/static_tls.h \
+  gprof-multi/run/summary.c \
+  gprof-multi/run/summary.h
 
 # The launcher finds the module by the way from the one to the other.
 AM_CPPFLAGS += -DBINDIR='"$(bindir)"' -DLIBDIR='"$(libdir)"'

@@ -23,6 +23,8 @@ struct obstacle
   const char *cure;
 };
 
+#define OUTSIDE "sample it with --source=outside"
+
 static const struct obstacle none;
 
 /* ld.so ignores LD_AUDIT where exec raises privileges, which the mode bits
@@ -55,7 +57,9 @@ find_obstacle (const char *path, const struct executable *executable)
     {
     case EXECUTABLE_STATIC:
       return (struct obstacle){ "is statically linked",
-                                "link it without -static" };
+                                executable->is_go ? OUTSIDE
+                                                  : OUTSIDE
+                                    ", or link it without -static" };
     case EXECUTABLE_OTHER_CLASS:
       return (struct obstacle){ sizeof (void *) == 8 ? "is a 32-bit program"
                                                      : "is a 64-bit program",
@@ -66,7 +70,8 @@ find_obstacle (const char *path, const struct executable *executable)
       return none;
     default:
       if (strstr (executable->interpreter, "/ld-musl-"))
-        return (struct obstacle){ "uses musl", "link it with glibc" };
+        return (struct obstacle){ "uses musl",
+                                  OUTSIDE ", or link it with glibc" };
       return privilege_obstacle (path);
     }
 }

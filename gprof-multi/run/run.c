@@ -1,17 +1,21 @@
 #include "gprof-multi/run/run.h"
 
 #include "gmon/settings.h"
+#include "gprof-multi/object/cache.h"
 #include "gprof-multi/run/executable.h"
 #include "gprof-multi/run/module.h"
 #include "gprof-multi/run/obstacle.h"
 #include "gprof-multi/run/static_tls.h"
+#include "gprof-multi/run/summary.h"
 #include "gprof-multi/support/memory.h"
 
 #include <errno.h>
 #include <getopt.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #define TRY_HELP "; try 'gprof-multi run --help'"
@@ -23,12 +27,14 @@ enum
   EXIT_NOT_FOUND = 127,
 
   /* What getopt_long returns for the first row of the settings.  */
-  FIRST_SETTING = 256
+  FIRST_SETTING = 257,
+  REPORT_OPTION = 256
 };
 
 enum request
 {
   REQUEST_RUN,
+  REQUEST_RUN_AND_REPORT,
   REQUEST_HELP,
   REQUEST_WRONG
 };
@@ -39,6 +45,12 @@ has_short_option (const struct setting *setting)
   return strcmp (setting->option, "out") == 0;
 }
 
+static bool
+needs_argument (const struct setting *setting)
+{
+  return setting->argument && *setting->argument != '[';
+}
+
 static int
 print_help (void)
 {
@@ -46,13 +58,21 @@ print_help (void)
         "Run COMMAND and record a profile of it and of its descendants.\n"
         "Each option sets the variable in brackets.\n");
   for (const struct setting *row = setting_table; row->variable; row++)
-    printf ("  %s --%s%s%s  [%s]\n          %s\n",
-            has_short_option (row) ? "-o," : "   ", row->option,
-            row->argument ? "=" : "", row->argument ? row->argument : "",
-            row->variable, row->help);
-  puts ("  -h, --help\n          print this text\n\n"
+    {
+      printf ("  %s --%s", has_short_option (row) ? "-o," : "   ",
+              row->option);
+      if (needs_argument (row))
+        printf ("=%s", row->argument);
+      else if (row->argument)
+        printf ("[=%s", row->argument + 1);
+      printf ("  [%s]\n          %s\n", row->variable, row->help);
+    }
+  puts ("      --report\n          wait for COMMAND, then print a summary on "
+        "standard error\n"
+        "  -h, --help\n          print this text\n\n"
         "The exit status is COMMAND's; 126 if it cannot be run, 127 if it is\n"
-        "not found.  Read the profile with 'gprof-multi gmon.out'.");
+        "not found.  Read the profile with 'gprof-multi .', or name its "
+        "folder.");
   if (fflush (stdout) == 0)
     return EXIT_SUCCESS;
   fail ("standard output: %s", strerror (errno));
@@ -66,10 +86,12 @@ long_options (void)
   for (const struct setting *row = setting_table; row->variable; row++)
     *VECTOR_ADD (&options) = (struct option){
       .name = row->option,
-      .has_arg = row->argument ? required_argument : optional_argument,
+      .has_arg = needs_argument (row) ? required_argument : optional_argument,
       .val = FIRST_SETTING + (int)(row - setting_table),
     };
   *VECTOR_ADD (&options) = (struct option){ .name = "help", .val = 'h' };
+  *VECTOR_ADD (&options)
+      = (struct option){ .name = "report", .val = REPORT_OPTION };
   *VECTOR_ADD (&options) = (struct option){ 0 };
   return options.items;
 }
@@ -118,6 +140,7 @@ take_option (int option, const char *word)
 static enum request
 read_options (int argc, char **argv, const struct option *options)
 {
+  enum request request = REQUEST_RUN;
   for (;;)
     {
       const char *word = argv[optind];
@@ -126,11 +149,13 @@ read_options (int argc, char **argv, const struct option *options)
         break;
       if (option == 'h')
         return REQUEST_HELP;
-      if (!take_option (option, word))
+      if (option == REPORT_OPTION)
+        request = REQUEST_RUN_AND_REPORT;
+      else if (!take_option (option, word))
         return REQUEST_WRONG;
     }
   if (optind < argc)
-    return REQUEST_RUN;
+    return request;
   fail ("run: no command is given" TRY_HELP);
   return REQUEST_WRONG;
 }
@@ -151,17 +176,73 @@ explain_failed_exec (const char *name, int error)
 }
 
 static int
-launch (char **command)
+execute (char **command)
+{
+  execvp (command[0], command);
+  return explain_failed_exec (command[0], errno);
+}
+
+/* Only the module meets all of a run's builds, so it does the keeping.  */
+static void
+ask_to_keep_builds (void)
+{
+  char *folder = cache_folder ();
+  unsetenv (KEEP_VARIABLE);
+  if (!folder)
+    return;
+  char *value = xasprintf ("%" PRIu64 ":%s", cache_file_limit (), folder);
+  setenv (KEEP_VARIABLE, value, true);
+  cache_trim ();
+  free (value);
+  free (folder);
+}
+
+static int
+execute_with_module (char **command)
 {
   unsetenv (RUN_VARIABLE);
+  ask_to_keep_builds ();
   /* GLIBC_TUNABLES must not come last, since ld.so moves it, and a program
      that changes its title clears all up to the end of the last variable.  */
-  static_tls_make_room (command);
+  static_tls_make_room ();
   if (!module_add_to_auditors ())
     return EXIT_FAILURE;
   obstacle_explain (command[0]);
-  execvp (command[0], command);
-  return explain_failed_exec (command[0], errno);
+  return execute (command);
+}
+
+/* The module or the outside recorder says what is wrong with any of them.  */
+static void
+read_settings (struct settings *settings)
+{
+  settings_init (settings);
+  for (const struct setting *row = setting_table; row->variable; row++)
+    {
+      const char *value = getenv (row->variable);
+      if (value)
+        setting_apply (row, value, settings);
+    }
+}
+
+static int
+launch (char **command, bool wants_report)
+{
+  struct settings settings;
+  read_settings (&settings);
+  if (!wants_report)
+    return execute_with_module (command);
+
+  struct timespec start;
+  clock_gettime (CLOCK_REALTIME, &start);
+  pid_t child = 0;
+  int status = run_in_child (execute_with_module, command, &child);
+  if (status < 0)
+    return EXIT_FAILURE;
+  if (wants_report)
+    print_summary (&settings,
+                   start.tv_sec * UINT64_C (1000000000) + start.tv_nsec,
+                   child);
+  end_like (status);
 }
 
 int
@@ -170,7 +251,7 @@ run_main (int argc, char **argv)
   struct option *options = long_options ();
   enum request request = read_options (argc, argv, options);
   free (options);
-  if (request == REQUEST_RUN)
-    return launch (argv + optind);
+  if (request == REQUEST_RUN || request == REQUEST_RUN_AND_REPORT)
+    return launch (argv + optind, request == REQUEST_RUN_AND_REPORT);
   return request == REQUEST_HELP ? print_help () : EXIT_USAGE;
 }

@@ -17,4 +17,11 @@ long start_aside (void (*work) (void *), void *stack_top, int *tid);
 
 bool leave_descriptors (void);
 
+/* Start a thread that does nothing, and wait until it is gone.  */
+bool can_start_thread (void);
+
+/* arch_clone, unless a sandbox or Valgrind forbids it.  */
+long start_clone (unsigned long flags, void *stack_top, int *tid,
+                  void (*work) (void *), void *argument);
+
 #endif

@@ -1,6 +1,8 @@
 runtime_sources += \
   libmcount/base/aside.c \
   libmcount/base/aside.h \
+  libmcount/base/bpf.c \
+  libmcount/base/bpf.h \
   libmcount/base/bytes.c \
   libmcount/base/bytes.h \
   libmcount/base/calls.h \
@@ -14,6 +16,7 @@ runtime_sources += \
   libmcount/base/own_memory.h \
   libmcount/base/pages.c \
   libmcount/base/pages.h \
+  libmcount/base/perf_ring.h \
   libmcount/base/startup.c \
   libmcount/base/startup.h \
   libmcount/base/text.c \
@@ -24,6 +27,7 @@ runtime_sources += \
   libmcount/base/x86_64/asm.h \
   libmcount/base/x86_64/calls.S \
   libmcount/base/x86_64/machine.h \
+  libmcount/base/x86_64/perf_registers.h \
   libmcount/base/x86_64/syscall.h
 endif
 
@@ -32,5 +36,6 @@ runtime_sources += \
   libmcount/base/aarch64/asm.h \
   libmcount/base/aarch64/calls.S \
   libmcount/base/aarch64/machine.h \
+  libmcount/base/aarch64/perf_registers.h \
   libmcount/base/aarch64/syscall.h
 endif

@@ -13,9 +13,11 @@ enum
 void
 lock_take (struct lock *lock)
 {
+  /* A sandbox that begins during the wait may forbid the wake-up.  */
+  static const struct timespec patience = { 0, 100000000 };
   if (EXCHANGE (lock->state, HELD) != FREE)
     while (EXCHANGE (lock->state, CONTENDED) != FREE)
-      SYSCALL (futex, &lock->state, FUTEX_WAIT_PRIVATE, CONTENDED);
+      SYSCALL (futex, &lock->state, FUTEX_WAIT_PRIVATE, CONTENDED, &patience);
 }
 
 void

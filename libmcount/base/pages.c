@@ -1,7 +1,7 @@
 #include "libmcount/base/pages.h"
 
 #include "libmcount/base/bytes.h"
-#include "libmcount/base/kernel.h"
+#include "libmcount/base/lock.h"
 
 #include <sys/mman.h>
 
@@ -59,21 +59,24 @@ keep_bytes (size_t size)
   {
     STEP = 64 << 10
   };
-  static char *next;
-  static size_t left;
+  static struct block
+  {
+    size_t size;
+    size_t used;
+  } * newest;
 
-  size = round_up (size, 16);
-  if (size > left)
+  size = round_up (size, sizeof *newest);
+  struct block *block = LOAD (newest);
+  size_t end = block ? ATOMIC_ADD (block->used, size) : 0;
+  if (!block || end > block->size)
     {
-      char *fresh = pages_map (round_up (size, STEP));
-      if (!fresh)
+      end = sizeof *block + size;
+      if (!(block = pages_map (round_up (end, STEP))))
         return NULL;
-      next = fresh;
-      left = round_up (size, STEP);
+      *block = (struct block){ round_up (end, STEP), end };
+      STORE (newest, block);
     }
-  next += size;
-  left -= size;
-  return next - size;
+  return (char *)block + end - size;
 }
 
 char *

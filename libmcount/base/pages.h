@@ -22,8 +22,7 @@ void pages_clear (void *start, size_t size);
 /* Have these pages zeroed in a forked child, where the kernel can.  */
 void pages_clear_on_fork (void *start, size_t size);
 
-/* Zeroed memory that is never freed, or NULL.  Only for those who run under
-   the loader's lock or before the program does.  */
+/* Zeroed memory that is never freed, or NULL.  Any thread may ask for it.  */
 void *keep_bytes (size_t size);
 char *keep_string (const char *string);
 

@@ -38,10 +38,16 @@ value_if_named (const char *entry, const char *name)
 }
 
 const char *
-environment_value (const char *name)
+value_in (char *const *environment, const char *name)
 {
   const char *value = NULL;
-  for (char **entry = startup.environment; *entry && !value; entry++)
-    value = value_if_named (*entry, name);
+  while (environment && *environment && !value)
+    value = value_if_named (*environment++, name);
   return value;
+}
+
+const char *
+environment_value (const char *name)
+{
+  return value_in (startup.environment, name);
 }

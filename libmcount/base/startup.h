@@ -26,6 +26,9 @@ uintptr_t auxiliary_value (uintptr_t type);
    environment, so this is for the time before it runs.  */
 const char *environment_value (const char *name);
 
+/* The same in ENVIRONMENT, which may be null.  */
+const char *value_in (char *const *environment, const char *name);
+
 /* The value in ENTRY, "NAME=VALUE", if it has this name; otherwise NULL.  */
 const char *value_if_named (const char *entry, const char *name);
 

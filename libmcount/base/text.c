@@ -42,6 +42,13 @@ text_add_number (struct text *text, uint64_t number)
 }
 
 void
+text_add_hex (struct text *text, uint64_t number, int digits)
+{
+  while (digits-- > 0)
+    text_add_bytes (text, &"0123456789abcdef"[number >> 4 * digits & 15], 1);
+}
+
+void
 text_cut (struct text *text, size_t length)
 {
   text->length = length;
@@ -64,6 +71,16 @@ same_string (const char *one, const char *other)
   return rest && !*rest;
 }
 
+bool
+bytes_contain (const void *start, size_t size, const char *string)
+{
+  size_t length = strlen (string);
+  for (const char *at = start; size >= length; at++, size--)
+    if (*at == *string && !memcmp (at, string, length))
+      return true;
+  return false;
+}
+
 const char *
 base_name (const char *path)
 {
@@ -80,8 +97,8 @@ scan_number (const char **at, unsigned base)
   for (uint64_t number = 0;; ++*at)
     if (**at >= '0' && **at <= '9')
       number = number * base + (unsigned)(**at - '0');
-    else if (base == 16 && **at >= 'a' && **at <= 'f')
-      number = number * base + (unsigned)(**at - 'a' + 10);
+    else if (base == 16 && (**at | 0x20) >= 'a' && (**at | 0x20) <= 'f')
+      number = number * base + (unsigned)((**at | 0x20) - 'a' + 10);
     else
       return number;
 }

@@ -22,12 +22,19 @@ struct text text_in (char *buffer, size_t capacity);
 void text_add (struct text *text, const char *string);
 void text_add_bytes (struct text *text, const char *bytes, size_t size);
 void text_add_number (struct text *text, uint64_t number);
+
+/* Add the last DIGITS hexadecimal digits of NUMBER.  */
+void text_add_hex (struct text *text, uint64_t number, int digits);
+
 void text_cut (struct text *text, size_t length);
 
 bool same_string (const char *one, const char *other);
 
 /* What follows PREFIX in STRING, or NULL.  */
 const char *after_prefix (const char *string, const char *prefix);
+
+/* Whether STRING, without its terminator, is among the SIZE bytes at START. */
+bool bytes_contain (const void *start, size_t size, const char *string);
 
 const char *base_name (const char *path);
 

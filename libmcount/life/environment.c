@@ -1,16 +1,25 @@
 #include "libmcount/life/environment.h"
 
 #include "libmcount/base/bytes.h"
-#include "libmcount/base/clock.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/base/text.h"
+#include "libmcount/life/classic.h"
+#include "libmcount/life/profile.h"
+#include "libmcount/state/gate.h"
 #include "libmcount/state/run.h"
+
+enum
+{
+  FORBIDDEN_DIGITS = 16
+};
 
 static char *
 make_mark (void)
 {
-  size_t size = sizeof RUN_VARIABLE + 24 + strlen (run.folder);
+  const char *first = run.first_profile ? run.first_profile : "";
+  size_t size
+      = sizeof RUN_VARIABLE + 64 + strlen (run.folder) + strlen (first);
   char *buffer = keep_bytes (size);
   if (!buffer)
     return NULL;
@@ -18,8 +27,31 @@ make_mark (void)
   text_add (&mark, RUN_VARIABLE "=");
   text_add_number (&mark, run.id);
   text_add (&mark, run.has_complained ? "!" : ":");
+  text_add_hex (&mark, 0, FORBIDDEN_DIGITS);
+  text_add (&mark, ":");
+  text_add_number (&mark, strlen (run.folder));
+  text_add (&mark, ":");
   text_add (&mark, run.folder);
+  text_add (&mark, first);
   return buffer;
+}
+
+/* The next program inherits this one's seccomp filters, but cannot read them.
+   So the mark, where it stands in ENVIRONMENT, is told what they forbid.  */
+static char *const *
+pass_on_restrictions (char *const *environment)
+{
+  uint64_t forbidden = gate_forbidden ();
+  const char *mark = forbidden ? value_in (environment, RUN_VARIABLE) : NULL;
+  if (mark && scan_number (&mark, 10) == run.id
+      && strlen (mark) > FORBIDDEN_DIGITS)
+    {
+      char buffer[FORBIDDEN_DIGITS + 1];
+      struct text digits = TEXT_IN (buffer);
+      text_add_hex (&digits, forbidden, FORBIDDEN_DIGITS);
+      memcpy ((char *)mark + 1, buffer, FORBIDDEN_DIGITS);
+    }
+  return environment;
 }
 
 static size_t
@@ -31,14 +63,36 @@ item_length (const char *list)
   return length;
 }
 
+const char *
+next_item (const char *list)
+{
+  list += item_length (list);
+  return list + (*list == ':');
+}
+
+bool
+item_is_module (const char *item)
+{
+  size_t length = item_length (item), tail = strlen (MODULE_NAME);
+  return length >= tail && after_prefix (item + length - tail, MODULE_NAME)
+         && (length == tail || item[length - tail - 1] == '/');
+}
+
+bool
+names_module (const char *list)
+{
+  while (list && *list && !item_is_module (list))
+    list = next_item (list);
+  return list && *list;
+}
+
 /* Whether ITEM of LD_AUDIT is a relative path to this module, and ld.so can
    take the absolute one.  */
 static bool
 needs_folder (const char *item)
 {
-  size_t length = item_length (item), tail = strlen ("/" MODULE_NAME);
-  return *item != '/' && length > tail
-         && after_prefix (item + length - tail, "/" MODULE_NAME)
+  size_t length = item_length (item);
+  return *item != '/' && length > strlen (MODULE_NAME) && item_is_module (item)
          && !run.folder[item_length (run.folder)]
          && strlen (run.folder) + length <= LONGEST_AUDITOR;
 }
@@ -49,7 +103,7 @@ anchor_auditors (const char *list)
 {
   const char *item = list;
   while (*item && !needs_folder (item))
-    item += greater (item_length (item), 1);
+    item = next_item (item);
   size_t size = sizeof "LD_AUDIT=" + strlen (run.folder) + strlen (list);
   char *buffer = *item ? keep_bytes (size) : NULL;
   if (!buffer)
@@ -66,7 +120,7 @@ char *const *
 run_marked (char *const *environment)
 {
   if (!run.lacks_mark || run.has_reached_main)
-    return environment;
+    return pass_on_restrictions (environment);
   size_t count = 0;
   while (environment && environment[count])
     count++;
@@ -91,12 +145,25 @@ run_marked (char *const *environment)
   if (auditors)
     *next++ = auditors;
   *next = last;
-  return copy;
+  return pass_on_restrictions (copy);
 }
 
 void
 run_mark_environment (void)
 {
-  if (run.environment && !run.has_reached_main)
-    *run.environment = (char **)run_marked (*run.environment);
+  char *const *marked = run.environment ? run_marked (*run.environment) : NULL;
+  if (marked && !run.has_reached_main)
+    *run.environment = (char **)marked;
+}
+
+void
+run_expect_program (const char *file, char *const *words,
+                    char *const *environment)
+{
+  if (!environment && run.environment)
+    environment = *run.environment;
+  if (names_module (value_in (environment, "LD_AUDIT")))
+    profile_check_successor (file ? file : words && *words ? *words : "");
+  else
+    shield_from_classic (file, words, environment);
 }

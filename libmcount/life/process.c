@@ -1,111 +1,44 @@
 #include "libmcount/life/process.h"
 
-#include "libmcount/base/bytes.h"
-#include "libmcount/base/clock.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/count/arcs.h"
 #include "libmcount/count/chosen_objects.h"
+#include "libmcount/life/profile.h"
 #include "libmcount/life/threads.h"
 #include "libmcount/objects/objects.h"
+#include "libmcount/objects/title.h"
 #include "libmcount/sample/accounts.h"
 #include "libmcount/sample/observer.h"
 #include "libmcount/sample/sampler.h"
 #include "libmcount/signals/actions.h"
+#include "libmcount/state/gate.h"
 #include "libmcount/state/run.h"
-#include "libmcount/store/naming.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/store/store.h"
-
-#include CPU_HEADER (libmcount/base, machine.h)
+#include "libmcount/store/switch.h"
 
 static long own_pid;
 
 /* True until the kernel clears it in a forked child.  */
 static bool *not_forked;
 
-/* What the user asked for; there may be no file to record in.  */
-static bool wants_recording;
-
-void
-set_recording (bool on)
-{
-  wants_recording = on;
-  arc_caches_enable (on && own_store.header);
-  if (on)
-    __atomic_and_fetch (&process_record->flags, ~GMON_PROCESS_PAUSED,
-                        __ATOMIC_RELAXED);
-  else
-    ATOMIC_OR (process_record->flags,
-               GMON_PROCESS_PAUSED | GMON_PROCESS_WAS_PAUSED);
-}
-
-static long
-add_process_record (void)
-{
-  struct gmon_process model = { .pid = own_pid,
-                                .parent = SYSCALL (getppid),
-                                .rank = run.rank,
-                                .clock = run.settings.clock,
-                                .hz = run.settings.hz,
-                                .machine = ARCH_MACHINE,
-                                .argument_count = run.word_count,
-                                .run = run.id,
-                                .start_ns = clock_now (CLOCK_REALTIME) };
-  if (!store_add_process (&own_store, &model, run.host, run.command,
-                          run.command_size))
-    return -EFBIG;
-  process_record = own_store.process;
-  return 0;
-}
-
-static long
-create_profile (void *path)
-{
-  static struct draft draft;
-  long error = draft_create (&draft, ((struct text *)path)->start);
-  if (error)
-    return error;
-  error = store_open (&own_store, draft.fd, run.settings.max_size, complain);
-  if (!error)
-    error = add_process_record ();
-  if (!error)
-    error = name_profile (&draft, path);
-  draft_close (&draft);
-  return error;
-}
+/* A sandbox has ended all recording, and the wrappers only pass calls on.  */
+static bool is_halted;
 
 static void
-close_profile (void)
+start_file (void)
 {
-  store_abandon (&own_store);
-  process_record = &no_process_record;
-}
-
-static void
-open_profile (void)
-{
-  static char buffer[PATH_MAX];
-  struct text path = TEXT_IN (buffer);
   own_pid = process_id ();
   process_generation++;
   if (not_forked)
     *not_forked = true;
-  wanted_path (&path);
-  long error = path.overflowed ? -ENAMETOOLONG
-                               : with_own_descriptors (create_profile, &path);
-  if (error)
-    {
-      close_profile ();
-      if (!EXCHANGE (run.has_complained, true))
-        SAY ("cannot write ", buffer, ": ", error_text (error));
-    }
-  else
-    own_store.path = buffer;
-  notes_start_file (&own_store);
+  profile_open ();
   chosen_objects_start_file ();
   objects_start_file ();
-  set_recording (wants_recording);
+  title_start_file ();
+  apply_recording ();
+  follow_switch ();
   accounts_start_file ();
 }
 
@@ -114,7 +47,7 @@ on_toggle (const siginfo_t *info, ucontext_t *context)
 {
   (void)info, (void)context;
   if (process_owns_memory ())
-    set_recording (!wants_recording);
+    toggle_recording ();
   return SIGNAL_SHARED;
 }
 
@@ -151,16 +84,38 @@ report_settings (void)
       if (fault && run.is_first)
         say (words);
     }
+  if (run.settings.source == SOURCE_OUTSIDE && run.is_first)
+    SAY ("GMON_SOURCE=outside works only with 'gprof-multi run'");
 }
 
 /* Without these, the program's signals could not be kept as they are.  */
 static bool
 has_vital_calls (void)
 {
-  return process_id () > 0 && thread_id () > 0
+  return gate_meets (NEEDED_TO_RECORD | NEEDED_TO_SAMPLE, NULL)
+         && process_id () > 0 && thread_id () > 0
          && !VITAL_SYSCALL (rt_sigprocmask, SIG_BLOCK, 0, 0,
                             sizeof (signal_set))
          && !VITAL_SYSCALL (sigaltstack, 0, &(stack_t){ 0 });
+}
+
+void
+process_probe_sandbox (void)
+{
+  signal_set mask = block_signals ();
+  gate_probe ();
+  restore_signals (mask);
+}
+
+/* Valgrind's own time is of no interest, and it takes a walk of the stack for
+   errors of the program's.  */
+static void
+suit_valgrind (void)
+{
+  if (!surroundings.is_valgrind || !run.settings.hz)
+    return;
+  run.settings.hz = process_record->hz = 0;
+  NOTE ("the program ran under Valgrind, so only its calls were counted");
 }
 
 bool
@@ -168,8 +123,8 @@ process_start (void)
 {
   if (!has_vital_calls ())
     {
-      SAY ("cannot record: getpid, gettid, rt_sigprocmask or sigaltstack is "
-           "refused");
+      SAY ("cannot record: a sandbox refuses getpid, gettid or a call for"
+           " signals");
       return false;
     }
   signal_set mask = block_signals ();
@@ -178,9 +133,10 @@ process_start (void)
     {
       not_forked = pages_map (startup.page_size);
       pages_clear_on_fork (not_forked, startup.page_size);
-      wants_recording = !run.settings.paused;
-      open_profile ();
+      set_recording (!run.settings.paused);
+      start_file ();
       report_settings ();
+      suit_valgrind ();
       arcs_init (thread_self);
       claim_signals ();
       thread_adopt (&mask);
@@ -196,12 +152,17 @@ static void
 start_child (void)
 {
   run.is_first = false;
-  close_profile ();
+  if (is_halted)
+    {
+      if (not_forked)
+        *not_forked = true;
+      return;
+    }
   threads_forget_parent ();
   objects_forget_parent ();
   signals_forget_parent ();
   observer_forget_parent ();
-  open_profile ();
+  start_file ();
   thread_continue_in_child ();
   observer_start ();
 }
@@ -230,7 +191,7 @@ bool
 process_owns_memory (void)
 {
   process_check_fork ();
-  return process_id () == own_pid;
+  return !LOAD (is_halted) && process_id () == own_pid;
 }
 
 struct thread *
@@ -272,9 +233,21 @@ process_finish (enum gmon_state state)
     }
   if (state == GMON_STATE_EXITED)
     chosen_objects_report ();
+  title_refresh ();
+  objects_finish_file ();
   STORE (process_record->state, state);
   store_finish (&own_store);
+  profile_flush ();
   restore_signals (mask);
+}
+
+void
+process_halt (void)
+{
+  process_finish (GMON_STATE_DETACHED);
+  STORE (is_halted, true);
+  STORE (process_record, &no_process_record);
+  arc_caches_enable (false);
 }
 
 void

@@ -5,6 +5,9 @@
 
 #include "libmcount/state/process.h"
 
+/* Find out what an inherited sandbox forbids, before any other call.  */
+void process_probe_sandbox (void);
+
 /* Start recording, before any of the program's code runs.  False if there is
    no memory for it.  */
 bool process_start (void);
@@ -16,7 +19,8 @@ void process_start_child (void);
    saw.  */
 void process_check_fork (void);
 
-/* False in a vfork child, which has its parent's memory.  */
+/* False in a vfork child, which has its parent's memory, and after
+   process_halt.  */
 bool process_owns_memory (void);
 
 /* The calling thread, set up if it is new; NULL if there is no memory.  */
@@ -30,6 +34,7 @@ void thread_end (void);
 void process_finish (enum gmon_state state);
 void process_resume (void);
 
-void set_recording (bool on);
+/* End all recording for good, while the process runs on.  */
+void process_halt (void);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/kernel.h"
+#include "libmcount/base/pages.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/base/text.h"
 
@@ -29,7 +30,7 @@ dynamic_pointer (const struct dynamic *dynamic, long tag)
 {
   /* The loader relocates some entries in place, where it can write.  */
   uintptr_t address = dynamic_value (dynamic, tag);
-  if (address && address < dynamic->elf.bias)
+  if (address && address < dynamic->elf.bias && address <= UINT32_MAX)
     address += dynamic->elf.bias;
   return (void *)address;
 }
@@ -185,7 +186,25 @@ dynamic_unprotect (const struct dynamic *dynamic, bool writable)
             | (writable || segment->p_flags & PF_W ? PROT_WRITE : 0);
       return !SYSCALL (mprotect, page, (uintptr_t)end - page, protection);
     }
-  return false;
+  /* They lie in no segment if they are dynamic_copy_symbols' copy.  */
+  return dynamic->symbols;
+}
+
+bool
+dynamic_copy_symbols (struct dynamic *dynamic)
+{
+  ElfW (Sym) * first, *end;
+  dynamic_exported (dynamic, &first, &end);
+  size_t size = (char *)end - (char *)dynamic->symbols;
+  const ElfW (Phdr) *section = find_segment (&dynamic->elf, PT_DYNAMIC);
+  void *copy = section && section->p_flags & PF_W ? pages_map (size) : NULL;
+  if (!copy)
+    return false;
+  for (ElfW (Dyn) *it = (ElfW (Dyn) *)dynamic->entries; it->d_tag; it++)
+    if (it->d_tag == DT_SYMTAB)
+      it->d_un.d_ptr += (uintptr_t)copy - (uintptr_t)dynamic->symbols;
+  dynamic->symbols = memcpy (copy, dynamic->symbols, size);
+  return true;
 }
 
 void *
@@ -216,6 +235,12 @@ is_part_of_libc (const struct dynamic *dynamic)
     if (same_string (dynamic_soname (dynamic), sonames[i]))
       return true;
   return is_libc (dynamic);
+}
+
+bool
+is_loader (const struct dynamic *dynamic)
+{
+  return after_prefix (dynamic_soname (dynamic), "ld-linux");
 }
 
 bool

@@ -45,6 +45,10 @@ bool dynamic_is_default_version (const struct dynamic *dynamic,
 /* Make the symbols writable, or put their protection back.  */
 bool dynamic_unprotect (const struct dynamic *dynamic, bool writable);
 
+/* Where they may not be made writable, have the loader use a copy of them
+   instead.  The object has not been relocated yet.  */
+bool dynamic_copy_symbols (struct dynamic *dynamic);
+
 /* The address that the relocated object uses for the variable NAME, which may
    be that of a copy in the executable; or NULL.  */
 void *dynamic_variable (const struct dynamic *dynamic, const char *name);
@@ -53,6 +57,7 @@ void *dynamic_variable (const struct dynamic *dynamic, const char *name);
 bool is_part_of_libc (const struct dynamic *dynamic);
 
 bool is_libgcc (const struct dynamic *dynamic);
+bool is_loader (const struct dynamic *dynamic);
 
 /* Whether this is libc.so.6 itself.  */
 bool is_libc (const struct dynamic *dynamic);

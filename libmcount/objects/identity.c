@@ -1,10 +1,11 @@
 #include "libmcount/objects/identity.h"
 
-#include "gmon/digest.h"
+#include "gmon/cursor.h"
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/kernel.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/base/text.h"
+#include "libmcount/objects/file.h"
 
 #include <fcntl.h>
 #include <linux/limits.h>
@@ -56,25 +57,6 @@ read_notes (struct object *model, const ElfW (Phdr) * segment)
         }
       cursor_bytes (&in, round_up (size, alignment) - size);
     }
-}
-
-/* The whole file counts: two builds can differ in their symbols alone.  The
-   loader has just used a descriptor of the program's in the same way.  */
-static void
-read_digest (struct gmon_object *facts, const char *path)
-{
-  static uint8_t block[64 << 10];
-  long fd
-      = SYSCALL (openat, AT_FDCWD, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  long count = sizeof block;
-  if (fd < 0)
-    return;
-  while (count == sizeof block)
-    if ((count = SYSCALL (read, fd, block, sizeof block)) > 0)
-      facts->digest = gmon_digest (facts->digest, block, count);
-  if (count >= 0)
-    facts->flags |= GMON_OBJECT_DIGEST;
-  SYSCALL (close, fd);
 }
 
 /* Take PATH's text from a system call that returned LENGTH bytes of it.  */
@@ -151,6 +133,9 @@ identify_object (struct object *model, const struct mapped_elf *elf,
                             .path = buffer,
                             .header = elf->header,
                             .facts = { .flags = flags, .bias = elf->bias } };
+  const ElfW (Phdr) *dynamic = find_segment (elf, PT_DYNAMIC);
+  if (dynamic)
+    model->dynamic_entries = (const void *)(elf->bias + dynamic->p_vaddr);
   read_segments (model, elf);
   model->start = model->facts.start;
   model->end = model->facts.end;
@@ -164,8 +149,7 @@ identify_object (struct object *model, const struct mapped_elf *elf,
         make_absolute (&path, name);
       else
         find_executable (&path);
-      if (!model->facts.build_id_size)
-        read_digest (&model->facts, after_prefix (name, "/") ? name : buffer);
+      examine_file (model, after_prefix (name, "/") ? name : buffer);
     }
   return model->start < model->end;
 }

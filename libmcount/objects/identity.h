@@ -3,7 +3,7 @@
 #ifndef LIBMCOUNT_OBJECTS_IDENTITY_H
 #define LIBMCOUNT_OBJECTS_IDENTITY_H
 
-#include "libmcount/objects/objects.h"
+#include "libmcount/objects/object.h"
 
 /* An ELF object in memory.  */
 struct mapped_elf
@@ -13,6 +13,9 @@ struct mapped_elf
   const ElfW (Phdr) * segments;
   size_t segment_count;
 };
+
+/* This module's own header, by courtesy of the linker.  */
+extern const ElfW (Ehdr) __ehdr_start __attribute__ ((visibility ("hidden")));
 
 /* The object whose first page is at HEADER.  */
 struct mapped_elf mapped_elf_at (const ElfW (Ehdr) * header);

@@ -1,14 +1,28 @@
 #include "libmcount/objects/objects.h"
 
+#include "gmon/digest.h"
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/lock.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/objects/records.h"
 #include "libmcount/state/arc_cache.h"
 #include "libmcount/store/notes.h"
-#include "libmcount/store/store.h"
+
+enum
+{
+  BUCKETS = 4096,
+  MOST_STALE = 16
+};
 
 /* Every object that there has been.  */
 static struct object *all_objects;
+
+/* Those that have been unloaded, hashed, in case they are loaded again.  */
+static struct object *unloaded[BUCKETS];
+
+/* Unloaded objects whose arcs may still be in some thread's cache.  */
+static struct object *stale[MOST_STALE];
+static size_t stale_count;
 
 /* The loaded ones, by address, twice.  Readers use the list that VERSION's
    lowest bit names while the other is rewritten, and try again if VERSION
@@ -85,17 +99,6 @@ object_unpin (struct object *object)
   ATOMIC_ADD (object->pins, -1);
 }
 
-static void
-add_record (struct object *object)
-{
-  if (object->ref || object->is_runtime)
-    return;
-  void *record = store_put (&own_store, GMON_OBJECT, &object->facts,
-                            sizeof object->facts, object->path,
-                            strlen (object->path) + 1);
-  object->ref = store_ref (&own_store, record);
-}
-
 static bool
 same_load (const struct object *one, const struct object *other)
 {
@@ -104,25 +107,70 @@ same_load (const struct object *one, const struct object *other)
          && same_string (one->path, other->path);
 }
 
-/* Retire whatever was at MODEL's addresses; return it if it is the same.  */
+static struct object **
+bucket_of (const struct object *object)
+{
+  uint64_t hash = gmon_digest (object->start ^ object->facts.digest,
+                               object->path, strlen (object->path));
+  hash = gmon_digest (hash, object->facts.build_id, sizeof hash);
+  return &unloaded[hash % BUCKETS];
+}
+
+static void
+forget_stale_arcs (void)
+{
+  arc_caches_clear ();
+  while (stale_count)
+    stale[--stale_count]->is_cached = false;
+}
+
+static void
+retire (struct object *object)
+{
+  STORE (object->state, OBJECT_GONE);
+  object->next_unloaded = *bucket_of (object);
+  *bucket_of (object) = object;
+  if (!object->is_cached)
+    return;
+  if (stale_count == MOST_STALE)
+    forget_stale_arcs ();
+  stale[stale_count++] = object;
+}
+
+/* Take the object that was loaded just like MODEL off its list, or NULL.  */
+static struct object *
+revive (const struct object *model)
+{
+  struct object **link = bucket_of (model);
+  while (*link && !same_load (*link, model))
+    link = &(*link)->next_unloaded;
+  struct object *same = *link;
+  if (same)
+    *link = same->next_unloaded;
+  return same;
+}
+
+/* Retire whatever is at MODEL's addresses.  Return the object that was loaded
+   just like it before, or NULL.  */
 static struct object *
 make_way (const struct object *model)
 {
-  struct object *same = NULL;
-  bool stale_arcs = false;
-  for (struct object *old = all_objects; old; old = old->next)
-    if (overlap (old, model))
+  bool has_retired = false;
+  for (size_t i = 0; i < counts[version & 1]; i++)
+    if (overlap (loaded[i][version & 1], model))
       {
-        if (same_load (old, model))
-          same = old;
-        else
-          {
-            stale_arcs |= EXCHANGE (old->is_cached, false);
-            STORE (old->state, OBJECT_GONE);
-          }
+        retire (loaded[i][version & 1]);
+        has_retired = true;
       }
-  if (stale_arcs)
-    arc_caches_clear ();
+  if (has_retired)
+    republish (NULL);
+  struct object *same = revive (model);
+  for (size_t i = stale_count; i-- > 0;)
+    if (stale[i] == same)
+      stale[i] = stale[--stale_count];
+  for (size_t i = 0; i < stale_count; i++)
+    if (overlap (stale[i], model))
+      forget_stale_arcs ();
   return same;
 }
 
@@ -135,6 +183,7 @@ keep_object (const struct object *model)
     return NULL;
   *object = *model;
   object->path = path;
+  object->real_path = model->real_path ? keep_string (model->real_path) : NULL;
   object->state = OBJECT_GONE;
   object->next = all_objects;
   STORE (all_objects, object);
@@ -155,11 +204,10 @@ objects_add (const struct object *model)
     }
   else if (object || (object = keep_object (model)))
     {
-      bool listed = object->state != OBJECT_GONE;
-      add_record (object);
+      record_object (object);
       object->link_namespace = model->link_namespace;
       STORE (object->state, OBJECT_LOADED);
-      republish (listed ? NULL : object);
+      republish (object);
     }
   restore_signals (mask);
   return object;
@@ -168,11 +216,15 @@ objects_add (const struct object *model)
 void
 objects_close (const void *cookie)
 {
-  struct object *object = all_objects;
-  while (object && object != cookie)
-    object = object->next;
+  struct object *object = NULL;
+  for (size_t i = 0; i < counts[version & 1]; i++)
+    if (loaded[i][version & 1] == cookie)
+      object = loaded[i][version & 1];
   if (!object)
     return;
+  signal_set mask = block_signals ();
+  record_names_if_gone (object);
+  restore_signals (mask);
   EXCHANGE (object->state, OBJECT_CLOSING);
   while (__atomic_load_n (&object->pins, __ATOMIC_SEQ_CST) > 0)
     {
@@ -193,7 +245,7 @@ objects_settle (void)
          keeps its name but is never read again.  */
       if (object->state == OBJECT_CLOSING && !is_readable (object->start))
         {
-          STORE (object->state, OBJECT_GONE);
+          retire (object);
           changed = true;
         }
     }
@@ -216,5 +268,24 @@ void
 objects_start_file (void)
 {
   for (size_t i = 0; i < counts[version & 1]; i++)
-    add_record (loaded[i][version & 1]);
+    record_object (loaded[i][version & 1]);
+}
+
+/* Another thread may be loading a library, so this does not use the list of
+   loaded ones.  */
+void
+objects_finish_file (void)
+{
+  int64_t budget = -1;
+  for (struct object *object = LOAD (all_objects); object;
+       object = object->next)
+    {
+      if (object->ref)
+        record_digest (object, &budget);
+      if (object_pin (object))
+        {
+          record_names_if_gone (object);
+          object_unpin (object);
+        }
+    }
 }

@@ -1,4 +1,4 @@
-/* What every layer may know about this process.  Only life/ changes it.  */
+/* What every layer may know about this process.  */
 
 #ifndef LIBMCOUNT_STATE_PROCESS_H
 #define LIBMCOUNT_STATE_PROCESS_H
@@ -13,6 +13,13 @@ extern struct gmon_process no_process_record;
 
 /* Changes whenever the process starts a new profile.  */
 extern unsigned process_generation;
+
+/* These may run in a signal handler.  */
+void set_recording (bool on);
+void toggle_recording (void);
+
+/* Bring a new process_record into line with the switch.  */
+void apply_recording (void);
 
 static inline bool
 is_recording (void)

@@ -5,6 +5,8 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/base/text.h"
+#include "libmcount/state/gate.h"
+#include "libmcount/state/job.h"
 
 #include <linux/limits.h>
 #include <sys/utsname.h>
@@ -16,35 +18,34 @@ enum
 
 struct run run;
 
-static int32_t
-find_rank (void)
-{
-  static const char *const variables[]
-      = { "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID" };
-  for (size_t i = 0; i < COUNT_OF (variables); i++)
-    {
-      const char *value = environment_value (variables[i]);
-      uint64_t rank = value && *value ? scan_number (&value, 10) : UINT64_MAX;
-      if (rank <= INT32_MAX && !*value)
-        return (int32_t)rank;
-    }
-  return -1;
-}
-
-/* The mark is "ID:FOLDER", with "!" for ":" once there was a complaint.  */
+/* See run.h for the form of MARK.  */
 static bool
 join_run (const char *mark)
 {
-  run.id = scan_number (&mark, 10);
-  if (*mark != ':' && *mark != '!')
+  uint64_t id = scan_number (&mark, 10);
+  bool has_complained = *mark == '!';
+  if (*mark++ != ':' && !has_complained)
     return false;
-  run.has_complained = *mark == '!';
-  run.folder = keep_string (mark + 1);
+  uint64_t forbidden = scan_number (&mark, 16);
+  if (*mark++ != ':')
+    return false;
+  uint64_t length = scan_number (&mark, 10);
+  char *folder = NULL;
+  if (*mark++ != ':' || length > strlen (mark))
+    return false;
+  /* Even the request for memory must pass the gate.  */
+  gate_init (forbidden);
+  if ((folder = keep_string (mark)))
+    folder[length] = 0;
+  run.id = id;
+  run.has_complained = has_complained;
+  run.folder = folder;
+  run.first_profile = keep_string (mark + length);
   return true;
 }
 
 static void
-begin_run (void)
+begin_run (uint64_t job_id)
 {
   char folder[PATH_MAX + 1] = "";
   long size = SYSCALL (getcwd, folder, PATH_MAX);
@@ -53,8 +54,8 @@ begin_run (void)
   else if (size > 2)
     memcpy (folder + size - 1, "/", 2);
   run.folder = keep_string (folder);
-  run.id = clock_now (CLOCK_REALTIME) ^ (uint64_t)process_id () << 40;
-  run.is_first = run.lacks_mark = true;
+  run.id = job_id ? job_id
+                  : clock_now (CLOCK_REALTIME) ^ (uint64_t)process_id () << 40;
 }
 
 /* Daemons overwrite their arguments, and a forked child needs them again.  */
@@ -69,6 +70,7 @@ keep_command (void)
                       strlen (startup.arguments[i]) + 1);
       run.word_count++;
     }
+  run.title = startup.arguments[0];
   run.command_size = command.length + 1;
   char *copy = keep_bytes (run.command_size);
   run.command = copy ? memcpy (copy, buffer, run.command_size) : NULL;
@@ -84,6 +86,10 @@ run_apply_setting (const struct setting *setting)
 void
 run_read_settings (void)
 {
+  const char *mark = environment_value (RUN_VARIABLE);
+  run.is_first = run.lacks_mark = !mark || !join_run (mark);
+  if (run.is_first)
+    gate_init (0);
   settings_init (&run.settings);
   for (const struct setting *row = setting_table; row->variable; row++)
     run_apply_setting (row);
@@ -92,17 +98,17 @@ run_read_settings (void)
 bool
 run_init (void)
 {
-  const char *mark = environment_value (RUN_VARIABLE);
-  if (!mark || !join_run (mark))
-    begin_run ();
-  run.rank = find_rank ();
   keep_command ();
+  if (!run.command)
+    return false;
+  run.program = base_name (run.command);
+  struct job job = find_job (run.program);
+  run.rank = job.rank;
+  if (run.is_first)
+    begin_run (job.id);
 
   struct utsname system = { .nodename = "" };
   SYSCALL (uname, &system);
   run.host = keep_string (system.nodename);
-  if (!run.folder || !run.command || !run.host)
-    return false;
-  run.program = base_name (run.command);
-  return true;
+  return run.folder && run.host;
 }

@@ -5,6 +5,11 @@
 
 #include "gmon/settings.h"
 
+/* Descendants learn of the run from RUN_VARIABLE, "the mark".  Its value is
+   ID:FORBIDDEN:LENGTH:PATHS, with "!" for the first colon once a process has
+   complained.  FORBIDDEN is gate_forbidden's result in 16 hexadecimal digits.
+   The first LENGTH bytes of PATHS are the folder, and the rest is the first
+   profile.  */
 struct run
 {
   uint64_t id;
@@ -15,18 +20,21 @@ struct run
   bool has_complained; /* An ancestor has said that it cannot write.  */
   int32_t rank;
   const char *folder; /* Where the run began, with a slash at its end.  */
+  const char *first_profile; /* The path of the first process's, or NULL.  */
   const char *program;
   const char *host;
   const char *command; /* Its words, each zero-terminated.  */
+  const char *title;   /* Where the kernel put those, and ps reads them.  */
   size_t command_size;
+
   uint32_t word_count;
   struct settings settings;
 };
 
 extern struct run run;
 
-/* This comes before run_init, since the settings decide how the libraries
-   that are loaded before libc are treated.  */
+/* Read the mark and the settings.  This comes before any system call, and
+   before the first library is loaded.  */
 void run_read_settings (void);
 
 /* Apply SETTING from the environment; return NULL or what is wrong.  */

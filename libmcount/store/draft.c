@@ -1,8 +1,7 @@
 #include "libmcount/store/draft.h"
 
-#include "gmon/format.h"
 #include "libmcount/base/clock.h"
-#include "libmcount/base/text.h"
+#include "libmcount/base/pages.h"
 
 #include <fcntl.h>
 #include <linux/fs.h>
@@ -41,7 +40,7 @@ draft_create (struct draft *draft, const char *target)
   if (fd < 0)
     return fd;
   draft->fd = fd;
-  draft->named = false;
+  draft->named = draft->keeps_old = false;
   /* On a file system without locks, the process merely looks ended.  */
   struct flock lock;
   lock_file (draft->fd, F_OFD_SETLK, &lock);
@@ -77,22 +76,58 @@ draft_name (struct draft *draft, const char *target)
   return look_at (target, &status) ? rename_draft (draft, target, 0) : -EEXIST;
 }
 
-/* An image that was given a new environment does not know that it continues a
-   run, but the file does.  */
-static bool
-is_earlier_image (int fd)
+long
+draft_name_freely (struct draft *draft, struct text *path)
+{
+  size_t stem = path->length;
+  for (uint64_t number = 1; !path->overflowed; number++)
+    {
+      long error = draft_name (draft, path->start);
+      if (error != -EEXIST)
+        return error;
+      text_cut (path, stem);
+      text_add (path, ".");
+      text_add_number (path, number);
+    }
+  return -ENAMETOOLONG;
+}
+
+bool
+read_first_process (int fd, struct gmon_process *process)
 {
   struct gmon_header header = { 0 };
-  struct gmon_process process = { 0 };
   SYSCALL (pread64, fd, &header, sizeof header, 0);
-  SYSCALL (pread64, fd, &process, sizeof process, header.first);
   return header.version == GMON_FORMAT_VERSION
-         && process.state == GMON_STATE_EXECED && process.pid == process_id ();
+         && SYSCALL (pread64, fd, process, sizeof *process, header.first)
+                == sizeof *process;
+}
+
+long
+move_aside (const char *path, uint32_t pid)
+{
+  /* The calling thread's stack may be too small for paths.  */
+  struct
+  {
+    struct draft old;
+    char buffer[PATH_MAX];
+  } *room = pages_map (sizeof *room);
+  if (!room)
+    return -ENOMEM;
+  struct text from = TEXT_IN (room->old.path), to = TEXT_IN (room->buffer);
+  text_add (&from, path);
+  text_add (&to, path);
+  text_add (&to, ".");
+  text_add_number (&to, pid);
+  long error = draft_name_freely (&room->old, &to);
+  if (!error && !room->old.named)
+    SYSCALL (unlinkat, AT_FDCWD, path, 0);
+  SYSCALL (munmap, room, sizeof *room);
+  return error;
 }
 
 /* Lock the old file FD, so that only one run replaces it.  */
 static long
-seize (int fd, const char *path)
+seize (const struct draft *draft, int fd, const char *path)
 {
   struct flock lock;
   struct stat opened = { 0 }, named = { 0 };
@@ -102,7 +137,15 @@ seize (int fd, const char *path)
   if (SYSCALL (fstat, fd, &opened) || look_at (path, &named)
       || opened.st_ino != named.st_ino)
     return -EAGAIN;
-  return is_earlier_image (fd) ? -EBUSY : 0;
+  struct gmon_process old = { 0 };
+  bool is_profile = read_first_process (fd, &old);
+  /* An image that was given a new environment does not know that it continues
+     a run, but the file does.  */
+  if (is_profile && old.state == GMON_STATE_EXECED && old.pid == process_id ())
+    return -EBUSY;
+  if (!draft->keeps_old)
+    return 0;
+  return move_aside (path, is_profile ? old.pid : 0) ? -EBUSY : -EAGAIN;
 }
 
 long
@@ -127,7 +170,7 @@ replace_existing (struct draft *draft, const char *target)
   if (old < 0)
     old = SYSCALL (openat, AT_FDCWD, target, flags | O_RDONLY);
   if (old >= 0)
-    error = seize (old, target);
+    error = seize (draft, old, target);
   else if (old != -ELOOP && old != -EACCES)
     error = -EAGAIN;
   /* Renaming over a file makes ext4 write the new one out at once, which

@@ -3,14 +3,17 @@
 #ifndef LIBMCOUNT_NAMING_H
 #define LIBMCOUNT_NAMING_H
 
-#include "libmcount/base/text.h"
+#include "libmcount/state/run.h"
 #include "libmcount/store/draft.h"
 
-/* Set PATH to the name that the settings ask for.  */
-void wanted_path (struct text *path);
+/* Set PATH to the name that THE_RUN's settings ask for, for the process PID.
+   Return whether they name a folder, which is made if it is missing; a draft
+   for such a folder should keep the old profile.  */
+bool wanted_path (const struct run *the_run, long pid, struct text *path);
 
 /* Give DRAFT that name, or that name with a suffix, which is added to PATH.
    Return 0 or a negated error number.  */
-long name_profile (struct draft *draft, struct text *path);
+long name_profile (const struct run *the_run, long pid, struct draft *draft,
+                   struct text *path);
 
 #endif

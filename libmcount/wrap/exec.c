@@ -9,10 +9,14 @@
 
 #include <stdarg.h>
 
+typedef char *const *strings;
+
+/* ENVIRONMENT is null where libc's own is meant.  */
 static signal_set
-before_exec (void)
+before_exec (const char *file, strings words, strings environment)
 {
   process_finish (GMON_STATE_EXECED);
+  run_expect_program (file, words, environment);
   run_mark_environment ();
   signals_before_exec ();
   return masks_make_real ();
@@ -27,24 +31,36 @@ after_failure (int result, signal_set blocked)
   return result;
 }
 
-#define EXEC(name, arguments, ...)                                            \
+#define EXEC(name, program, arguments, ...)                                   \
   WRAPPER (int, name, __VA_ARGS__)                                            \
   {                                                                           \
-    signal_set blocked = before_exec ();                                      \
+    signal_set blocked = before_exec program;                                 \
     return after_failure (REAL (name) arguments, blocked);                    \
   }
 
-typedef char *const *strings;
+/* Linux takes a null environment for an empty one.  */
+static strings
+or_empty (strings environment)
+{
+  static char *const empty[] = { NULL };
+  return environment ? environment : empty;
+}
 
-EXEC (execv, (file, words), const char *file, strings words)
-EXEC (execvp, (file, words), const char *file, strings words)
-EXEC (execve, (file, words, run_marked (environment)), const char *file,
-      strings words, strings environment)
-EXEC (execvpe, (file, words, run_marked (environment)), const char *file,
-      strings words, strings environment)
-EXEC (fexecve, (fd, words, run_marked (environment)), int fd, strings words,
+EXEC (execv, (file, words, NULL), (file, words), const char *file,
+      strings words)
+EXEC (execvp, (file, words, NULL), (file, words), const char *file,
+      strings words)
+EXEC (execve, (file, words, or_empty (environment)),
+      (file, words, run_marked (environment)), const char *file, strings words,
       strings environment)
-EXEC (execveat, (fd, file, words, run_marked (environment), flags), int fd,
+EXEC (execvpe, (file, words, or_empty (environment)),
+      (file, words, run_marked (environment)), const char *file, strings words,
+      strings environment)
+EXEC (fexecve, (NULL, words, or_empty (environment)),
+      (fd, words, run_marked (environment)), int fd, strings words,
+      strings environment)
+EXEC (execveat, (file, words, or_empty (environment)),
+      (fd, file, words, run_marked (environment), flags), int fd,
       const char *file, strings words, strings environment, int flags)
 
 /* Call REAL, one of the above, with the words from FIRST up to a null.  */
@@ -63,9 +79,10 @@ exec_list (void *real, bool has_environment, const char *file, char *first,
   words[0] = first;
   for (size_t i = 1; i < count; i++)
     words[i] = va_arg (rest, char *);
-  strings environment
-      = has_environment ? run_marked (va_arg (rest, strings)) : NULL;
-  signal_set blocked = before_exec ();
+  strings environment = has_environment
+                            ? run_marked (or_empty (va_arg (rest, strings)))
+                            : NULL;
+  signal_set blocked = before_exec (file, words, environment);
   return after_failure (
       ((__typeof__ (&wrap_execve))real) (file, words, environment), blocked);
 }

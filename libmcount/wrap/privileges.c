@@ -1,22 +1,21 @@
-/* Keeping the observer, a thread that libc does not know, in step with the
-   program's privileges, and out of the way of calls that need a process with
-   one thread.  Each wrapper states the system call that it amounts to.  */
+/* Seeing the program change its privileges or enter a sandbox.  The profile
+   must be given room while it can still grow.  The observer, a thread that
+   libc does not know, must keep in step, and out of the way of calls that need
+   a process with one thread.  Each wrapper states the system call that it
+   amounts to.  */
 
 #include "libmcount/base/lock.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/life/process.h"
+#include "libmcount/life/sandbox.h"
 #include "libmcount/sample/observer.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/wrap/wrapper.h"
 
 #include <linux/capability.h>
 #include <linux/limits.h>
-#include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/prctl.h>
-
-#ifndef SYS_landlock_restrict_self
-#define SYS_landlock_restrict_self 446
-#endif
 
 /* libc's functions take their arguments in the same registers.  */
 typedef long any_function (long, long, long, long, long, long, long);
@@ -26,7 +25,7 @@ enum consequence
   NO_CONSEQUENCE,
   REPEAT,
   STEP_ASIDE,
-  STOP /* A sandbox may kill for what the observer does.  */
+  STOP /* Landlock would not hold for the observer.  */
 };
 
 static enum consequence
@@ -41,8 +40,6 @@ consequence_of_prctl (int option)
     case PR_SET_NO_NEW_PRIVS:
     case PR_SET_SECUREBITS:
       return REPEAT;
-    case PR_SET_SECCOMP:
-      return STOP;
     default:
       return NO_CONSEQUENCE;
     }
@@ -55,6 +52,7 @@ consequence_of (const long *call)
     {
     case SYS_capset:
     case SYS_chroot:
+    case SYS_pivot_root:
     case SYS_setfsgid:
     case SYS_setfsuid:
     case SYS_setgid:
@@ -70,8 +68,6 @@ consequence_of (const long *call)
       return STEP_ASIDE;
     case SYS_landlock_restrict_self:
       return STOP;
-    case SYS_seccomp:
-      return (int)call[1] <= SECCOMP_SET_MODE_FILTER ? STOP : NO_CONSEQUENCE;
     case SYS_prctl:
       return consequence_of_prctl ((int)call[1]);
     default:
@@ -99,6 +95,7 @@ repeat_setgroups (void)
     SYSCALL (munmap, groups, size);
 }
 
+/* The root folder is shared, so a change to it need not be repeated.  */
 static void
 repeat (const long *call)
 {
@@ -106,8 +103,39 @@ repeat (const long *call)
     repeat_capset ((const void *)call[1], call[2]);
   else if (call[0] == SYS_setgroups)
     repeat_setgroups ();
-  else if (call[0] != SYS_chroot) /* The root folder is shared.  */
+  else if (call[0] != SYS_chroot && call[0] != SYS_pivot_root)
     observer_repeat (call);
+}
+
+static bool
+is_other_user (long id)
+{
+  return (uid_t)id != (uid_t)-1 && (uid_t)id != (uid_t)SYSCALL (geteuid);
+}
+
+/* Whether the profile's path may be of no use after CALL.  Many programs set
+   the user that they already are.  */
+static bool
+may_lose_profile (const long *call)
+{
+  switch (call[0])
+    {
+    case SYS_setfsuid:
+    case SYS_setuid:
+      return is_other_user (call[1]);
+    case SYS_setresuid:
+    case SYS_setreuid:
+      return is_other_user (call[2]);
+    case SYS_capset:
+      return !SYSCALL (geteuid);
+    case SYS_setns:
+      return !(int)call[2] || call[2] & (CLONE_NEWNS | CLONE_NEWUSER);
+    case SYS_unshare:
+      return call[1] & (CLONE_NEWNS | CLONE_NEWUSER);
+    default:
+      return call[0] == SYS_chroot || call[0] == SYS_pivot_root
+             || call[0] == SYS_landlock_restrict_self;
+    }
 }
 
 static long
@@ -116,16 +144,14 @@ call_real (any_function *real, const long *a)
   return real (a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
 }
 
-/* Call REAL with ARGUMENTS, which amounts to the system call CALL.  */
 static long
-change (void *real, const long *arguments, const long *call)
+change_privileges (void *real, const long *arguments, const long *call)
 {
   enum consequence consequence = consequence_of (call);
-  if (consequence == NO_CONSEQUENCE || !process_owns_memory ())
-    return call_real (real, arguments);
-
   signal_set mask = block_signals ();
   bool stopped = false;
+  if (may_lose_profile (call))
+    store_reserve (&own_store);
   if (consequence == REPEAT)
     observer_prepare ();
   else
@@ -146,9 +172,52 @@ change (void *real, const long *arguments, const long *call)
   return result;
 }
 
+static long
+enter_sandbox (void *real, const long *arguments, const long *call)
+{
+  struct restriction *restriction = sandbox_prepare (call);
+  long result = call_real (real, arguments);
+  sandbox_settle (restriction, (int)result == -1);
+  return result;
+}
+
+static bool
+is_fork (const long *call)
+{
+#ifdef SYS_fork
+  if (call[0] == SYS_fork)
+    return true;
+#endif
+  return call[0] == SYS_clone && !(call[1] & CLONE_VM) && !call[2];
+}
+
+/* Where the kernel does not wipe pages at a fork, only this tells the child
+   that it is one.  */
+static long
+fork_by_number (void *real, const long *arguments)
+{
+  long result = call_real (real, arguments);
+  if (!result)
+    process_start_child ();
+  return result;
+}
+
+/* Call REAL with ARGUMENTS, which amounts to the system call CALL.  */
+static long
+change (void *real, const long *arguments, const long *call)
+{
+  if (is_fork (call) && process_owns_memory ())
+    return fork_by_number (real, arguments);
+  if (is_sandbox_call (call) && process_owns_memory ())
+    return enter_sandbox (real, arguments, call);
+  if (consequence_of (call) != NO_CONSEQUENCE && process_owns_memory ())
+    return change_privileges (real, arguments, call);
+  return call_real (real, arguments);
+}
+
 #define AMOUNTS_TO(name, ...)                                                 \
-  WRAPPER_FOR (WRAP_FOR_WALL_CLOCK, long, name, long a, long b, long c,       \
-               long d, long e, long f, long g)                                \
+  WRAPPER (long, name, long a, long b, long c, long d, long e, long f,        \
+           long g)                                                            \
   {                                                                           \
     return change (REAL (name), (long[]){ a, b, c, d, e, f, g },              \
                    (long[6]){ __VA_ARGS__ });                                 \
@@ -157,6 +226,7 @@ change (void *real, const long *arguments, const long *call)
 AMOUNTS_TO (capset, SYS_capset, a, b)
 AMOUNTS_TO (chroot, SYS_chroot)
 AMOUNTS_TO (initgroups, SYS_setgroups)
+AMOUNTS_TO (pivot_root, SYS_pivot_root)
 AMOUNTS_TO (prctl, SYS_prctl, a, b, c, d, e)
 AMOUNTS_TO (setegid, SYS_setresgid, -1, a, -1)
 AMOUNTS_TO (seteuid, SYS_setresuid, -1, a, -1)
@@ -164,11 +234,11 @@ AMOUNTS_TO (setfsgid, SYS_setfsgid, a)
 AMOUNTS_TO (setfsuid, SYS_setfsuid, a)
 AMOUNTS_TO (setgid, SYS_setgid, a)
 AMOUNTS_TO (setgroups, SYS_setgroups)
-AMOUNTS_TO (setns, SYS_setns)
+AMOUNTS_TO (setns, SYS_setns, a, b)
 AMOUNTS_TO (setregid, SYS_setregid, a, b)
 AMOUNTS_TO (setresgid, SYS_setresgid, a, b, c)
 AMOUNTS_TO (setresuid, SYS_setresuid, a, b, c)
 AMOUNTS_TO (setreuid, SYS_setreuid, a, b)
 AMOUNTS_TO (setuid, SYS_setuid, a)
 AMOUNTS_TO (syscall, a, b, c, d, e, f)
-AMOUNTS_TO (unshare, SYS_unshare)
+AMOUNTS_TO (unshare, SYS_unshare, a)

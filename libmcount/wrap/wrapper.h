@@ -11,14 +11,13 @@
 enum
 {
   MAX_NAMESPACES = 16,
-  MAX_WRAPPERS = 160
+  MAX_WRAPPERS = 192
 };
 
 enum wrapper_use
 {
   WRAP_DEFAULT_VERSION, /* Older versions may behave otherwise.  */
   WRAP_EVERY_VERSION,
-  WRAP_FOR_WALL_CLOCK,
   WRAP_FOR_TOGGLE,
   WRAP_NEVER /* Only libc's function is wanted.  */
 };

@@ -57,18 +57,37 @@ def test_a_link_is_replaced_and_not_written_through(tangle, link):
 
 def test_what_is_not_a_regular_file_is_left_alone(tangle):
     os.mkfifo(tangle / "pipe")
-    (tangle / "folder").mkdir()
+    (tangle / "folder/gmon.out").mkdir(parents=True)
     one_line(tangle.record("./tangle 5", env={"GMON_OUT": "pipe"}), "pipe", "not a regular file")
     one_line(tangle.record("./tangle 5", env={"GMON_OUT": "folder"}), "folder", "Is a directory")
     assert stat.S_ISFIFO((tangle / "pipe").stat().st_mode) and tangle.profiles("*gmon*") == []
 
 
 @needs_plain_exec
-@pytest.mark.parametrize("name", ["folder", "folder/"])
-def test_descendants_write_nothing_beside_what_is_not_a_regular_file(tangle, name):
-    (tangle / "folder").mkdir()
-    one_line(tangle.record(["sh", "-c", "./tangle 5; ./tangle 5"], env={"GMON_OUT": name}), "Is a directory")
-    assert tangle.profiles("folder.*") + tangle.profiles("folder/*") == []
+def test_descendants_write_nothing_beside_what_is_not_a_regular_file(tangle):
+    os.mkfifo(tangle / "pipe")
+    one_line(tangle.record(["sh", "-c", "./tangle 5; ./tangle 5"], env={"GMON_OUT": "pipe"}), "not a regular file")
+    assert tangle.profiles("pipe.*") == []
+
+
+@pytest.mark.parametrize("name, folder", [("there", "there"), ("there/", "there"), ("new/er/", "new/er"),
+                                          ("%e/", "tangle")])
+def test_a_folder_stands_for_gmon_out_in_it(tangle, name, folder):
+    (tangle / "there").mkdir()
+    (tangle / "bin").mkdir()
+    (tangle / "tangle").rename(tangle / "bin/tangle")
+    assert tangle.record("bin/tangle 5", env={"GMON_OUT": name}).stderr == ""
+    assert os.listdir(tangle / folder) == ["gmon.out"]
+    tangle.profile([f"{folder}/gmon.out"]).assert_calls({"step": 15})
+
+
+def test_in_a_folder_a_new_run_deletes_no_profile(tangle):
+    first = tangle.launch("./tangle 5", env={"GMON_OUT": "prof/"})
+    tangle.finish(first)
+    tangle.record("./tangle 2", env={"GMON_OUT": "prof/"})
+    assert sorted(os.listdir(tangle / "prof")) == ["gmon.out", f"gmon.out.{first.pid}"]
+    tangle.profile("prof/gmon.out").assert_calls({"step": 6})
+    tangle.profile(f"prof/gmon.out.{first.pid}").assert_calls({"step": 15})
 
 
 @needs_plain_exec

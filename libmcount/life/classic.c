@@ -1,0 +1,153 @@
+#include "libmcount/life/classic.h"
+
+#include "libmcount/base/bytes.h"
+#include "libmcount/base/pages.h"
+#include "libmcount/base/startup.h"
+#include "libmcount/state/run.h"
+#include "libmcount/state/thread.h"
+#include "libmcount/store/draft.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#define CLASSIC_NAME "gmon.out"
+
+enum
+{
+  MOST_WORDS = 64
+};
+
+struct search
+{
+  const char *file;
+  char *const *words;
+  const char *folders;
+  int words_left;
+  char path[PATH_MAX];
+};
+
+/* The names of the symbols that it imports lie in its first segment.  */
+static bool
+imports_classic (const ElfW (Ehdr) * header, size_t size)
+{
+  if (size < sizeof *header || memcmp (header, ELFMAG, SELFMAG) != 0
+      || header->e_phoff > size
+      || header->e_phnum > (size - header->e_phoff) / sizeof (ElfW (Phdr)))
+    return false;
+  const ElfW (Phdr) *it
+      = (const void *)((const char *)header + header->e_phoff);
+  for (size_t i = 0; i < header->e_phnum; i++, it++)
+    if (it->p_type == PT_LOAD)
+      return it->p_filesz <= size
+             && bytes_contain (header, it->p_filesz, "_mcleanup");
+  return false;
+}
+
+static bool
+is_classic (const char *path)
+{
+  struct stat status = { 0 };
+  if (SYSCALL (newfstatat, AT_FDCWD, path, &status, 0)
+      || !S_ISREG (status.st_mode) || !(status.st_mode & 0111))
+    return false;
+  long fd = SYSCALL (openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return false;
+  long bytes
+      = SYSCALL (mmap, 0, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+  bool found = bytes > 0 && imports_classic ((void *)bytes, status.st_size);
+  if (bytes > 0)
+    SYSCALL (munmap, bytes, status.st_size);
+  SYSCALL (close, fd);
+  return found;
+}
+
+/* Whether the LENGTH bytes at NAME name one, here or in a folder of PATH.  */
+static bool
+names_classic (struct search *search, const char *name, size_t length)
+{
+  bool has_slash = bytes_contain (name, length, "/");
+  for (const char *folders = has_slash ? "" : search->folders;;)
+    {
+      struct text path = TEXT_IN (search->path);
+      while (*folders && *folders != ':')
+        text_add_bytes (&path, folders++, 1);
+      text_add (&path, path.length ? "/" : "");
+      text_add_bytes (&path, name, length);
+      if (is_classic (search->path))
+        return true;
+      if (!*folders++)
+        return false;
+    }
+}
+
+/* WORD may be a command for a shell.  */
+static bool
+mentions_classic (struct search *search, const char *word)
+{
+  static const char separators[] = " \t\n;&|()'\"";
+  while (*word && search->words_left-- > 0)
+    {
+      size_t length = 0;
+      while (word[length]
+             && !bytes_contain (separators, sizeof separators,
+                                (char[]){ word[length], 0 }))
+        length++;
+      if (length && names_classic (search, word, length))
+        return true;
+      word += length + (word[length] != 0);
+    }
+  return false;
+}
+
+static bool
+will_run_classic (struct search *search)
+{
+  if (search->file
+      && names_classic (search, search->file, strlen (search->file)))
+    return true;
+  for (char *const *word = search->words; word && *word; word++)
+    if (mentions_classic (search, *word))
+      return true;
+  return false;
+}
+
+static long
+shield (void *search)
+{
+  struct gmon_process writer;
+  long fd = SYSCALL (openat, AT_FDCWD, CLASSIC_NAME,
+                     O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (fd < 0)
+    return fd;
+  bool is_ours = read_first_process (fd, &writer) && writer.run == run.id;
+  SYSCALL (close, fd);
+  return is_ours && will_run_classic (search)
+             ? move_aside (CLASSIC_NAME, writer.pid)
+             : 0;
+}
+
+void
+shield_from_classic (const char *file, char *const *words,
+                     char *const *environment)
+{
+  /* The caller's stack may be too small for a path.  */
+  struct search *search = value_in (environment, "GMON_OUT_PREFIX")
+                              ? NULL
+                              : pages_map (sizeof *search);
+  if (!search)
+    return;
+  const char *folders = value_in (environment, "PATH");
+  if (!folders && run.environment)
+    folders = value_in (*run.environment, "PATH");
+  search->file = file;
+  search->words = words;
+  search->folders = folders ? folders : "/bin:/usr/bin";
+  search->words_left = MOST_WORDS;
+  signal_set mask = block_signals ();
+  with_own_descriptors (shield, search);
+  restore_signals (mask);
+  SYSCALL (munmap, search, sizeof *search);
+}

@@ -1,0 +1,50 @@
+/* The gate through which every system call of the runtime's passes.  A sandbox
+   may kill where it could refuse, so the gate keeps back what one would not
+   allow.  It runs the program's own filters to find that out, and tries the
+   calls of an inherited filter in a child.  A restriction on one thread is
+   taken to hold for all.  */
+
+#ifndef LIBMCOUNT_STATE_GATE_H
+#define LIBMCOUNT_STATE_GATE_H
+
+#include "libmcount/base/bpf.h"
+
+#include <stdbool.h>
+
+/* A seccomp filter.  One with no instructions forbids everything.  */
+struct restriction
+{
+  struct restriction *next;
+  bool has_failed; /* The kernel did not install it after all.  */
+  size_t count;
+  struct sock_filter code[];
+};
+
+/* What a system call is indispensable for.  */
+enum need
+{
+  NEEDED_TO_RECORD = 1,
+  NEEDED_TO_SAMPLE = 2,
+  NEEDED_TO_OBSERVE = 4,
+  NEEDED_TO_GROW = 8 /* The profile.  */
+};
+
+/* Learn what surrounds a new program.  FORBIDDEN is what gate_forbidden gave
+   before the exec, or 0.  This makes no system call.  */
+void gate_init (uint64_t forbidden);
+
+/* If the process began under a filter, find out what that kills for.  Signals
+   are blocked, and there is one thread.  */
+void gate_probe (void);
+
+/* Whether all calls for NEED, a set of enum need, are allowed, also under
+   COMING, which may be null.  */
+bool gate_meets (int need, const struct restriction *coming);
+
+/* Obey RESTRICTION from now on.  It is never freed.  */
+void gate_restrict (struct restriction *restriction);
+
+/* The calls that the gate keeps back, as a set of bits.  */
+uint64_t gate_forbidden (void);
+
+#endif
