@@ -18,6 +18,9 @@ from typing import NamedTuple
 
 PENDING, PROCESS, OBJECT, THREAD, NOTE, IMAGE = range(6)
 MCOUNT, ENTER, LIBCALL, FRAMES, SAMPLES, EXTENTS, IFUNC = range(6, 13)
+NAME, LABEL, SWITCH, TIMELINE, EVENTS, ANSWERS = range(13, 19)
+REAL_PATH, TITLE = 1, 2
+SYSTEM_CALL, PAGE_FAULT = 1, 2
 OPEN, EXITED, EXECED, SNAPSHOT = range(4)
 CPU, WALL = range(2)
 TIMER, PERF, OBSERVER, PERF_REFUSED = 1, 2, 4, 8
@@ -89,12 +92,12 @@ class Writer:
         return self.record(PROCESS, fields + b"".join(map(encoded, [host, *command])))
 
     def object(self, path, executable=False, libcalls=False, build_id=None, bias=None, digest=None,
-               vdso=False):
+               vdso=False, named=False):
         """The build ID is read from the file at PATH unless it is given."""
         build_id = build_id_of(path) if build_id is None else build_id
         self.objects += 1
         bias = self.objects << 32 if bias is None else bias
-        flags = executable | vdso << 1 | (digest is not None) << 2 | libcalls << 3
+        flags = executable | vdso << 1 | (digest is not None) << 2 | libcalls << 3 | named << 4
         fields = struct.pack("<II4Q64s", flags, len(build_id), bias, bias, bias + (1 << 32),
                              digest or 0, build_id)
         return Object(path, self.record(OBJECT, fields + encoded(path)), bias)
@@ -110,6 +113,22 @@ class Writer:
 
     def image(self, object, data):
         self.record(IMAGE, struct.pack("<II", object.ref, len(data)) + data)
+
+    def name(self, start, size, name, file="", line=0, by_line=False):
+        """Name the code at START, and return that place."""
+        fields = struct.pack("<IIQII", start.object, line, start.address, size, by_line)
+        self.record(NAME, fields + encoded(name) + encoded(file))
+        return start
+
+    def label(self, kind, text, object=None):
+        self.record(LABEL, struct.pack("<II", kind, object.ref if object else 0) + encoded(text))
+
+    def timeline(self, dropped_until=0):
+        self.record(TIMELINE, struct.pack("<Q", round(dropped_until * 1e9)))
+
+    def event(self, sample, start, end):
+        """The time from START to END seconds into the process went to SAMPLE."""
+        self.table(EVENTS, [struct.pack("<QII", round(end * 1e9), sample, round((end - start) * 1e9))])
 
     def extent(self, start, size):
         self.table(EXTENTS, [struct.pack("<QII", start.address, size, start.object)])
@@ -131,12 +150,13 @@ class Writer:
             ref = self.frames[ref, place]
         return ref
 
-    def sample(self, stack, seconds, samples=None, thread=None, activity=RUNNING, end=WHOLE):
-        """Charge time to STACK, outermost frame first."""
+    def sample(self, stack, seconds, samples=None, thread=None, activity=RUNNING, end=WHOLE,
+               cause=None, system_call=0):
+        """Charge time to STACK, outermost frame first.  Without a cause, the entry is of the short kind."""
         thread = thread or self.last_thread or self.thread()
         samples = round(seconds * self.hz) if samples is None else samples
-        self.table(SAMPLES, [struct.pack("<4I2Q", self.frame(stack), thread, activity, end,
-                                         samples, round(seconds * 1e9))])
+        entry = struct.pack("<4I2Q", self.frame(stack), thread, activity, end, samples, round(seconds * 1e9))
+        return self.table(SAMPLES, [entry + (b"" if cause is None else struct.pack("<II8x", cause, system_call))])
 
     def save(self, path, finished=True, version=2):
         size = len(self.bytes)
