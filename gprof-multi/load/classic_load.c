@@ -209,6 +209,7 @@ classic_load (struct classic_data *data, struct profile *profile,
   profile_add_object (profile, inputs->executable, object);
   profile->objects.items->is_executable = true;
   profile->is_classic = true;
+  profile->has_inner_lines = request->wants_inner_lines;
   profile->has_lines = request->wants_lines || request->wants_inlines;
 
   const struct object_facts *facts = object_facts (object);

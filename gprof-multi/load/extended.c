@@ -242,6 +242,7 @@ survey (struct loader *loader, const struct inputs *inputs)
   struct profile *profile = loader->profile;
   const struct load_request *request = loader->request;
   bool has_stretch = stretch_is_asked (&request->stretch);
+  profile->has_inner_lines = request->wants_inner_lines;
   profile->has_inlines = request->wants_inlines;
   profile->has_lines = request->wants_lines || request->wants_inlines;
   profile->has_base = request->base || request->watch;

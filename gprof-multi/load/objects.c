@@ -52,6 +52,7 @@ identity_of (const struct gmon_object *object)
     .build_id = object->build_id,
     .build_id_size = object->build_id_size,
     .has_digest = object->flags & GMON_OBJECT_DIGEST,
+    .has_stamp = object->flags & GMON_OBJECT_STAMP,
     .digest = object->digest,
   };
 }
@@ -172,6 +173,8 @@ open_answers (const struct object_table *table, const char *path,
       if (item->answers.build != build)
         continue;
       object = object ? object : object_from_list (path);
+      if (!object_add_answers (object, item->tail, item->tail_size))
+        warning ("%s: the names that the pack has for it are damaged", path);
     }
   return object;
 }
@@ -204,6 +207,8 @@ open_object (struct object_table *table, uint32_t link)
   if (answers && table->trusts_answers)
     return answers;
   struct object_identity identity = identity_of (&item->object);
+  identity.real_path
+      = section_label (table->section, GMON_LABEL_REAL_PATH, link);
   file = open_image (table, link);
   if (!file && !(item->object.flags & GMON_OBJECT_VDSO))
     file = (answers || has_names (table, link) ? object_seek : object_find) (

@@ -60,6 +60,7 @@ struct load_request
   struct watch *watch; /* Likewise.  */
   struct pack *pack;   /* It takes all that is loaded; or NULL.  */
   bool wants_lines;
+  bool wants_inner_lines;
   bool wants_inlines; /* And lines.  */
   bool wants_weights;
   bool wants_events; /* And weights.  */

@@ -25,11 +25,11 @@ profile_locate (struct profile *profile, uint32_t function, uint64_t address)
   struct object *names
       = profile->has_lines ? names_of (profile, function) : NULL;
   const struct inlined_frame *frames = NULL;
-  size_t count = names && profile->has_inlines
+  size_t count = names && (profile->has_inlines || !profile->has_inner_lines)
                      ? object_inlined_frames (names, address, &frames)
                      : 0;
   uint32_t object = profile->functions.items[function].object;
-  for (size_t i = 0; i <= count; i++)
+  for (size_t i = 0; i <= (profile->has_inlines ? count : 0); i++)
     {
       struct location location = {
         .function

@@ -143,6 +143,9 @@ struct profile
   bool is_classic;
   /* Locations and call sites have their source lines, and FRAMES is kept.  */
   bool has_lines;
+  /* Without inlines, inlined code has the line of the call that it replaces,
+     but for gprof's sections its own.  */
+  bool has_inner_lines;
   bool has_inlines;  /* Inlined functions are frames; it has lines too.  */
   size_t runs;       /* An MPI job counts as one.  */
   uint64_t start_ns; /* Of the first process, since the Epoch.  */
