@@ -1,6 +1,7 @@
 #include "gprof-multi/cli/compare.h"
 
 #include "gprof-multi/cli/prepare.h"
+#include "gprof-multi/load/runs.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -31,7 +32,9 @@ load_old (struct subject *old, const struct inputs *new,
       && files->count == 1)
     ok = fail ("%s: is an ELF file, not a profile for --diff",
                files->items[0]);
-  ok = ok && subject_load (old, &inputs, options);
+  if (ok && options->whole_run)
+    inputs_complete_runs (&inputs);
+  ok = ok && subject_load_old (old, &inputs, options);
   inputs_free (&inputs);
   return ok;
 }

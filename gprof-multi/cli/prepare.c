@@ -4,11 +4,24 @@
 #include "gprof-multi/analysis/rank_totals.h"
 #include "gprof-multi/analysis/stacks.h"
 #include "gprof-multi/gprof/build.h"
+#include "gprof-multi/load/base.h"
 #include "gprof-multi/load/extended.h"
+#include "gprof-multi/load/pack.h"
+#include "gprof-multi/load/runs.h"
 #include "gprof-multi/load/unused.h"
+#include "gprof-multi/load/window.h"
+#include "gprof-multi/model/labels.h"
 #include "gprof-multi/support/progress.h"
 
 #include <stdlib.h>
+
+static bool
+shows_inlines (const struct options *options)
+{
+  return options->inlines == INLINES_DEFAULT
+             ? options->format->shows_inlines || options->report.wants_detail
+             : options->inlines == INLINES_SHOWN;
+}
 
 static struct load_request
 request_of (const struct options *options)
@@ -19,7 +32,19 @@ request_of (const struct options *options)
     .symbols = &options->symbols,
     .processes = options->processes,
     .threads = options->threads,
-    .wants_lines = options->format->wants_lines || options->gprof.by_line,
+    .stretch = options->stretch,
+    .watch = options->watch,
+    .wants_inner_lines
+    = options->gprof.by_line && options->report.has_sections,
+    .wants_inlines = shows_inlines (options),
+    .wants_events = options->format->wants_events,
+    .wants_code = options->report.wants_code || options->gprof.unused
+                  || options->gprof.static_calls
+                  || options->format->write == write_gmon
+                  || (options->gprof.asked
+                      & (PART_SOURCE | PART_FUNCTION_ORDER | PART_FILE_ORDER)),
+    .wants_lines = options->format->wants_lines || options->report.wants_detail
+                   || options->gprof.by_line,
     .wants_weights = options->format->wants_weights || options->objects.count,
     .progress = options->progress,
     .file_format = options->gprof.file_format,
@@ -31,11 +56,17 @@ static bool
 read_classic (struct subject *subject, const struct inputs *inputs,
               const struct options *options)
 {
-  if (options->report.show_threads || options->threads.count
-      || options->processes.count)
+  if (options->report.show_threads || options->report.show_processes
+      || options->threads.count || options->processes.count)
     return fail ("%s: a classic profile knows no threads or processes; record "
                  "with 'gprof-multi run' to see them",
                  inputs->profiles.items[0].name);
+  if (stretch_is_asked (&options->stretch) || options->base_files.count
+      || options->format->write == write_pack)
+    return fail (
+        "%s: a classic profile has no timeline, earlier state or pack; record "
+        "with 'gprof-multi run', and with --timeline for a stretch of time",
+        inputs->profiles.items[0].name);
   struct load_request request = request_of (options);
   subject->classic = xcalloc (1, sizeof *subject->classic);
   if (!classic_load (subject->classic, &subject->profile, inputs, &request))
@@ -48,13 +79,22 @@ read_classic (struct subject *subject, const struct inputs *inputs,
 
 static bool
 read_extended (struct subject *subject, const struct inputs *inputs,
-               const struct options *options)
+               struct base *base, const struct options *options)
 {
   struct load_request request = request_of (options);
+  request.base = base;
+  if (options->format->write == write_pack)
+    request.pack = subject->pack = pack_new ();
   request.take_rank_part = rank_totals_add;
   request.context = rank_totals_new (&subject->profile);
   bool ok = load_extended (&subject->profile, inputs, &request);
   subject->ranks = rank_totals_finish (request.context);
+  /* A sum of several runs was made on purpose.  */
+  if (ok && subject->profile.runs > 1 && inputs->profiles.count > 1
+      && !options->watch)
+    warn_of_mixed_runs (inputs, subject->profile.runs);
+  if (ok && !inputs->has_folder)
+    warn_of_partial_run (inputs);
   return ok;
 }
 
@@ -71,7 +111,7 @@ static enum sources
 sources_needed (const struct subject *subject, const struct options *options)
 {
   /* A diff tells static functions of one name apart by their files.  */
-  if (options->old_files.count)
+  if (options->old_files.count || options->report.wants_detail)
     return SOURCES_ALL;
   if (!options->report.has_sections)
     return options->format->sources;
@@ -84,24 +124,27 @@ sources_needed (const struct subject *subject, const struct options *options)
              : SOURCES_OF_STATICS;
 }
 
-bool
-subject_load (struct subject *subject, const struct inputs *inputs,
-              struct options *options)
+static bool
+prepare (struct subject *subject, const struct inputs *inputs,
+         struct base *base, struct options *options)
 {
   struct profile *profile = &subject->profile;
   const char *table = options->gprof.symbol_table;
   if (table && !options->symbols.symbols.count
       && !nm_table_read (&options->symbols, table))
     return false;
-  if (!(inputs->is_classic ? read_classic : read_extended) (subject, inputs,
-                                                            options))
+  if (inputs->is_classic ? !read_classic (subject, inputs, options)
+                         : !read_extended (subject, inputs, base, options))
     return false;
   progress_update (options->progress, "analysing", 0, 0);
   measure_stacks (profile);
   profile->run_seconds = profile->seconds;
   if (needs_unused (subject, &options->gprof))
     profile_add_unused (profile, options->gprof.static_calls);
-  profile_name (profile, !options->gprof.no_demangle);
+  profile_label (
+      profile,
+      &(struct naming){ .demangle = !options->gprof.no_demangle,
+                        .style = options->gprof.compat ? "auto" : NULL });
   /* The text report makes its own estimates, under its filters.  */
   if (subject->classic && !options->report.has_sections)
     profile_estimate (profile, subject->classic);
@@ -111,9 +154,44 @@ subject_load (struct subject *subject, const struct inputs *inputs,
   return true;
 }
 
+static bool
+read_base (struct base *base, const string_list *files)
+{
+  struct inputs inputs;
+  bool ok = inputs_sort (&inputs, files->items, files->count);
+  if (ok && (inputs.is_classic || inputs.executable))
+    ok = fail ("%s: is no extended profile, as --base needs; save a state "
+               "with 'gprof-multi -s'",
+               files->items[0]);
+  ok = ok && base_load (base, &inputs);
+  base->file = files->items[0];
+  inputs_free (&inputs);
+  return ok;
+}
+
+bool
+subject_load (struct subject *subject, const struct inputs *inputs,
+              struct options *options)
+{
+  struct base base = { 0 };
+  bool has_base = options->base_files.count && !inputs->is_classic;
+  bool ok = (!has_base || read_base (&base, &options->base_files))
+            && prepare (subject, inputs, has_base ? &base : NULL, options);
+  base_free (&base);
+  return ok;
+}
+
+bool
+subject_load_old (struct subject *subject, const struct inputs *inputs,
+                  struct options *options)
+{
+  return prepare (subject, inputs, NULL, options);
+}
+
 void
 subject_free (struct subject *subject)
 {
+  pack_free (subject->pack);
   diff_free (subject->diff);
   ranks_free (subject->ranks);
   if (subject->classic)

@@ -2,6 +2,7 @@
 
 #include "gmon/read.h"
 #include "gprof-multi/load/jobs.h"
+#include "gprof-multi/load/sites.h"
 #include "gprof-multi/model/globs.h"
 
 #include <stdlib.h>
@@ -73,6 +74,8 @@ see_record (struct census *census, struct sighting *sighting,
     }
   else if (type == GMON_ANSWERS)
     item_list_add (&census->answers, item);
+  else if (type == GMON_COUNTERS && sighting->is_snapshot)
+    sighting->progress += counters_total (item);
   else if (sighting->is_snapshot || census->weighs)
     weigh_table (sighting, reader, type);
 }

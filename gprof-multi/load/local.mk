@@ -26,6 +26,7 @@ libreporter_a_SOURCES += \
   gprof-multi/load/pack.h \
   gprof-multi/load/places.c \
   gprof-multi/load/places.h \
+  gprof-multi/load/records.h \
   gprof-multi/load/request.h \
   gprof-multi/load/runs.c \
   gprof-multi/load/runs.h \
@@ -33,6 +34,8 @@ libreporter_a_SOURCES += \
   gprof-multi/load/samples.h \
   gprof-multi/load/section.c \
   gprof-multi/load/section.h \
+  gprof-multi/load/sites.c \
+  gprof-multi/load/sites.h \
   gprof-multi/load/sum.c \
   gprof-multi/load/sum.h \
   gprof-multi/load/unused.c \

@@ -2,6 +2,7 @@
 
 #include "gmon/digest.h"
 #include "gmon/read.h"
+#include "gprof-multi/load/sites.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -249,7 +250,10 @@ sections_read (const struct input *input, bool with_events,
           add_record (&section, &reader, item);
       while ((more = gmon_read_record (&reader, &item))
              && item.record.type != GMON_PROCESS);
-      ok = link_section (&section, &reader) && visit (&section, context);
+      ok = link_section (&section, &reader);
+      if (ok)
+        expand_sites (&section);
+      ok = ok && visit (&section, context);
       section_free (&section);
     }
   gmon_reader_close (&reader);

@@ -6,30 +6,13 @@
 
 #include "gmon/write.h"
 #include "gprof-multi/load/inputs.h"
+#include "gprof-multi/load/records.h"
 
 #include <string.h>
-
-typedef VECTOR (struct gmon_item) item_list;
 
 /* Add a copy of ITEM and of its tail.  */
 void item_list_add (item_list *list, const struct gmon_item *item);
 void item_list_free (item_list *list);
-
-/* A reference in an item or an entry has become a link: 1 more than the index
-   of what it names, or 0.  Only REF fields still tell places in the file.  */
-struct section
-{
-  const char *file;
-  bool is_live;
-  item_list items[GMON_TYPES]; /* By type.  */
-  VECTOR (struct gmon_entry) entries[GMON_TYPES];
-};
-
-static inline struct gmon_item *
-section_process (const struct section *section)
-{
-  return section->items[GMON_PROCESS].items;
-}
 
 /* The strings of a process are the host's name and then the arguments.  */
 static inline const char *

@@ -2,6 +2,7 @@ libreporter_a_SOURCES += \
   gprof-multi/model/globs.c \
   gprof-multi/model/globs.h \
   gprof-multi/model/labels.c \
+  gprof-multi/model/labels.h \
   gprof-multi/model/naming.c \
   gprof-multi/model/naming.h \
   gprof-multi/model/profile.c \

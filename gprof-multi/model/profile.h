@@ -31,6 +31,12 @@ struct profile_object
   bool is_pseudo; /* It holds rows such as <profiler>, and is no file.  */
   bool instrumented;
   bool libcalls;
+  struct coverage
+  {
+    uint32_t functions; /* With unwind data; 0 unless GMON_COUNT patched it. */
+    uint32_t counted;   /* Of those.  */
+    double undescribed; /* The share of its code that has none.  */
+  } coverage;
   double self_seconds;
   double kernel_seconds; /* A part of SELF_SECONDS.  */
   double total_seconds;
