@@ -1,5 +1,6 @@
 #include "libmcount/store/file.h"
 
+#include "gmon/life.h"
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/clock.h"
 #include "libmcount/base/lock.h"
@@ -300,6 +301,43 @@ file_make_room (struct mapped_file *file, const char *path, size_t *offset,
                                             : 0;
 }
 
+/* The lock on the file tells readers that its writer is alive, and lasts for
+   as long as the file is mapped.  Where it does not, one on /dev/zero stands
+   in for it.  */
+static void
+show_life (struct mapped_file *file)
+{
+  struct flock lock = gmon_life_lock (F_RDLCK, file->device, file->inode);
+  long fd = SYSCALL (openat, AT_FDCWD, GMON_LIFE_FILE, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return;
+  SYSCALL (fcntl, fd, F_OFD_SETLK, &lock);
+  long page
+      = SYSCALL (mmap, 0, startup.page_size, PROT_NONE, MAP_PRIVATE, fd, 0);
+  file->sign_of_life = page > 0 ? (void *)page : NULL;
+  SYSCALL (close, fd);
+}
+
+static bool
+is_on_overlay (int fd)
+{
+  struct statfs system = { 0 };
+  SYSCALL (fstatfs, fd, &system);
+  return system.f_type == OVERLAYFS_SUPER_MAGIC;
+}
+
+bool
+is_alive_elsewhere (dev_t device, ino_t inode)
+{
+  struct flock lock = gmon_life_lock (F_WRLCK, device, inode);
+  long fd = SYSCALL (openat, AT_FDCWD, GMON_LIFE_FILE, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return false;
+  long error = SYSCALL (fcntl, fd, F_OFD_GETLK, &lock);
+  SYSCALL (close, fd);
+  return !error && lock.l_type != F_UNLCK;
+}
+
 static long
 map_first_piece (struct mapped_file *file, int fd, size_t size)
 {
@@ -332,6 +370,8 @@ file_open (struct mapped_file *file, int fd, uint64_t max_size)
     error = map_first_piece (file, fd, size);
   file->device = status.st_dev;
   file->inode = status.st_ino;
+  if (!error && (file->is_in_memory || is_on_overlay (fd)))
+    show_life (file);
   return error;
 }
 

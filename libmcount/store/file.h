@@ -57,6 +57,10 @@ enum
 /* Map the start of the empty file FD.  Return 0 or an error.  */
 long file_open (struct mapped_file *file, int fd, uint64_t max_size);
 
+/* Whether a process writes the profile with this DEVICE and INODE, where the
+   lock on the file cannot tell.  This opens a descriptor.  */
+bool is_alive_elsewhere (dev_t device, ino_t inode);
+
 /* Find SIZE writable bytes in one piece, at *OFFSET or else as soon after it
    as can be.  Return 0 or why there are none.  */
 long file_make_room (struct mapped_file *file, const char *path,

@@ -90,8 +90,14 @@ add_note (struct store *store, const char *const *words)
 }
 
 void
+keep_complaint (struct store *store, const char *const *words)
+{
+  fill_note (EXCHANGE (store->spare_note, NULL), words);
+}
+
+void
 complain (struct store *store, const char *const *words)
 {
   say (words);
-  fill_note (EXCHANGE (store->spare_note, NULL), words);
+  keep_complaint (store, words);
 }

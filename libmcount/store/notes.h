@@ -21,7 +21,9 @@ struct gmon_note *add_note (struct store *store, const char *const *words);
 #define SAY(...) say (WORDS (__VA_ARGS__))
 void say (const char *const *words);
 
-/* Say them, and keep them in the room set aside.  This takes no lock.  */
+/* Keep them in the room set aside; the second says them too.  These take no
+   lock.  */
+void keep_complaint (struct store *store, const char *const *words);
 void complain (struct store *store, const char *const *words);
 
 #endif
