@@ -62,6 +62,10 @@ struct inlined_frame
   const char *name; /* Mangled, or else with its namespaces and classes.  */
   struct source_place declared;
   struct source_place call; /* In the caller.  */
+  /* For a symbol with one of Rust's hashes, which change between builds: what
+     tells it from others that differ only in that hash, such as "f<u8>", or ""
+     if there are none.  NULL if nothing does, and for other symbols.  */
+  const char *instance;
 };
 
 /* Code from START up to END belongs to PLACE.  */

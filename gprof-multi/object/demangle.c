@@ -63,6 +63,24 @@ rust_stem_length (const char *symbol)
   return 0;
 }
 
+size_t
+clone_stem_length (const char *symbol)
+{
+  static const char *const kinds[]
+      = { ".isra",     ".constprop",  ".part", ".cold",        ".clone",
+          ".lto_priv", ".localalias", ".llvm", ".specialized", ".__uniq",
+          "" };
+  for (const char *dot = symbol; (dot = strchr (dot, '.')); dot++)
+    for (size_t i = 0; i < COUNT_OF (kinds); i++)
+      {
+        const char *rest = past_prefix (dot, kinds[i]);
+        if (rest
+            && (!*rest || (*rest == '.' && isdigit ((unsigned char)rest[1]))))
+          return dot - symbol;
+      }
+  return strlen (symbol);
+}
+
 bool
 is_rust_symbol (const char *symbol)
 {

@@ -30,6 +30,10 @@ char *demangle (struct demangler *demangler, const char *name);
    0 if it is not of that scheme.  */
 size_t rust_stem_length (const char *symbol);
 
+/* The length of SYMBOL without the suffixes of a compiler's clone, such as
+   .isra.0.  The dots in the names of Go, Python and Rust are no such thing. */
+size_t clone_stem_length (const char *symbol);
+
 /* Whether SYMBOL is of either of Rust's schemes.  */
 bool is_rust_symbol (const char *symbol);
 

@@ -1,5 +1,7 @@
 #include "gprof-multi/object/functions.h"
 
+#include "gmon/digest.h"
+#include "gprof-multi/object/demangle.h"
 #include "gprof-multi/object/fragments.h"
 #include "gprof-multi/object/merged.h"
 #include "gprof-multi/object/plt.h"
@@ -386,9 +388,31 @@ function_table_find (const struct function_table *table, uint64_t address)
   return span ? &table->functions.items[span->value] : NULL;
 }
 
+static uint64_t
+stem_key (const char *symbol)
+{
+  return gmon_digest (0, symbol, rust_stem_length (symbol));
+}
+
+/* RUST_STEMS has each stem with the subkey 0, and with 1 if it recurs.  */
+bool
+function_table_has_namesake (struct function_table *table, const char *symbol)
+{
+  struct map *stems = &table->rust_stems;
+  for (uint32_t i = 0, count = stems->count ? 0 : table->functions.count;
+       i < count; i++)
+    {
+      const char *name = table->functions.items[i].name;
+      if (name && map_intern (stems, stem_key (name), 0, i) != i)
+        map_intern (stems, stem_key (name), 1, i);
+    }
+  return map_find (stems, stem_key (symbol), 1) != NO_INDEX;
+}
+
 void
 function_table_free (struct function_table *table)
 {
+  map_free (&table->rust_stems);
   string_list_free (&table->made_names);
   free (table->functions.items);
   free (table->spans.items);

@@ -214,7 +214,7 @@ debug_file_of (struct object *object)
   return object->debug_file;
 }
 
-static const struct function_table *
+static struct function_table *
 functions_of (struct object *object)
 {
   if (!object->functions)
@@ -370,7 +370,18 @@ object_origin (struct object *object, uint64_t start,
 {
   if (object->answers)
     return (*origin = answers_at (object->answers, start)->origin).name;
-  return source_origin (source_of (object), start, origin);
+  bool is_known = source_origin (source_of (object), start, origin);
+  const struct code_function *code
+      = function_table_find (functions_of (object), start);
+  if (!code || !code->name || !rust_stem_length (code->name))
+    return is_known;
+  if (!is_known)
+    *origin = (struct inlined_frame){ .name = code->name };
+  if (!origin->instance || !*origin->instance)
+    origin->instance
+        = function_table_has_namesake (object->functions, code->name) ? NULL
+                                                                      : "";
+  return true;
 }
 
 size_t

@@ -1,5 +1,6 @@
 #include "gprof-multi/object/source.h"
 
+#include "gprof-multi/object/demangle.h"
 #include "gprof-multi/object/dwarf_function.h"
 #include "gprof-multi/object/dwarf_lines.h"
 #include "gprof-multi/object/dwarf_outline.h"
@@ -7,6 +8,7 @@
 #include "gprof-multi/object/dwarf_split.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 /* Only damage nests inlined calls so deeply.  */
@@ -252,8 +254,11 @@ frame_of (struct source_index *index, const struct dwarf_function *function)
 {
   struct inlined_frame frame
       = { .name = dwarf_function_text (function, ATTR_LINKAGE_NAME) };
+  const char *own = dwarf_function_text (function, ATTR_NAME);
   if (!frame.name)
     frame.name = qualified_name (index, function);
+  else if (own && rust_stem_length (frame.name))
+    frame.instance = strpbrk (own, "<{") ? own : "";
   declaration_of (index, *function, &frame.declared);
   place_of (index, function, ATTR_CALL_FILE, ATTR_CALL_LINE, &frame.call);
   return frame;
