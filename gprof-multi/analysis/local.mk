@@ -3,6 +3,8 @@ libreporter_a_SOURCES += \
   gprof-multi/analysis/commands.h \
   gprof-multi/analysis/diff.c \
   gprof-multi/analysis/diff.h \
+  gprof-multi/analysis/hot_path.c \
+  gprof-multi/analysis/hot_path.h \
   gprof-multi/analysis/lines.c \
   gprof-multi/analysis/lines.h \
   gprof-multi/analysis/match.c \

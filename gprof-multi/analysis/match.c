@@ -1,5 +1,7 @@
 #include "gprof-multi/analysis/match.h"
 
+#include "gprof-multi/object/demangle.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -121,8 +123,27 @@ static char *
 by_origin (const struct matching *matching, enum side side, uint32_t index)
 {
   const char *symbol = function_on (matching, side, index)->symbol;
-  size_t length = strcspn (symbol, ".");
-  return length ? function_key (matching, side, index, length, "") : NULL;
+  return function_key (matching, side, index, clone_stem_length (symbol), "");
+}
+
+/* Rust's symbols hold hashes that change with the compiler, the crate's
+   version and the function's signature.  */
+static char *
+by_rust_name (const struct matching *matching, enum side side, uint32_t index)
+{
+  const struct function *function = function_on (matching, side, index);
+  const char *instance
+      = rust_stem_length (function->symbol) ? function->instance : "";
+  char *name = instance && is_rust_symbol (function->symbol)
+                   ? demangle (matching->demangler, function->symbol)
+                   : NULL;
+  if (!name)
+    return NULL;
+  char *detail = xasprintf ("%s/%s", name, instance);
+  char *key = function_key (matching, side, index, 0, detail);
+  free (detail);
+  free (name);
+  return key;
 }
 
 static int
@@ -204,17 +225,20 @@ match_profiles (const struct profile *old, const struct profile *new)
   static key_maker *const object_keys[]
       = { by_path, by_label, by_base_name, by_stem, as_executable };
   static key_maker *const function_keys[]
-      = { by_source, by_symbol, by_origin };
+      = { by_source, by_symbol, by_origin, by_rust_name };
 
   struct matching matching = {
     { old, new },
     { no_partners (old->objects.count), no_partners (new->objects.count) },
-    { no_partners (old->functions.count), no_partners (new->functions.count) }
+    { no_partners (old->functions.count), no_partners (new->functions.count) },
+    demangler_in_style ("rust")
   };
   for (size_t i = 0; i < COUNT_OF (object_keys); i++)
     match_by (&matching, object_keys[i], false);
   for (size_t i = 0; i < COUNT_OF (function_keys); i++)
     match_by (&matching, function_keys[i], true);
+  demangler_free (matching.demangler);
+  matching.demangler = NULL;
   return matching;
 }
 

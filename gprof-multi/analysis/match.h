@@ -19,6 +19,7 @@ struct matching
   const struct profile *profiles[SIDES];
   uint32_t *objects[SIDES];
   uint32_t *functions[SIDES];
+  struct demangler *demangler; /* Only while they are being matched.  */
 };
 
 struct matching match_profiles (const struct profile *old,

@@ -10,6 +10,8 @@ libreporter_a_SOURCES += \
   gprof-multi/load/classic_check.c \
   gprof-multi/load/classic_load.c \
   gprof-multi/load/classic_save.c \
+  gprof-multi/load/disassembly.c \
+  gprof-multi/load/disassembly.h \
   gprof-multi/load/extended.c \
   gprof-multi/load/extended.h \
   gprof-multi/load/folder.c \
@@ -36,6 +38,8 @@ libreporter_a_SOURCES += \
   gprof-multi/load/section.h \
   gprof-multi/load/sites.c \
   gprof-multi/load/sites.h \
+  gprof-multi/load/source_files.c \
+  gprof-multi/load/source_files.h \
   gprof-multi/load/sum.c \
   gprof-multi/load/sum.h \
   gprof-multi/load/unused.c \

@@ -1,5 +1,7 @@
 #include "gprof-multi/model/naming.h"
 
+#include "gprof-multi/object/demangle.h"
+
 static struct object *
 names_of (const struct profile *profile, uint32_t function)
 {
@@ -116,6 +118,10 @@ profile_find_sources (struct profile *profile, enum sources wanted)
       if (!object->file || !function->has_code
           || (wanted == SOURCES_OF_STATICS && !is_static))
         continue;
+      struct inlined_frame origin;
+      if (rust_stem_length (function->symbol)
+          && object_origin (object->file, function->address, &origin))
+        function->instance = origin.instance;
       function->first_line = line_at (object->file, function->address);
       if (!object_declaration (object->file, function->address,
                                &function->declared))

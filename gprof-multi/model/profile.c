@@ -90,6 +90,7 @@ profile_inlined (struct profile *profile, uint32_t object, uint64_t address,
       .object = object,
       .address = address,
       .symbol = xstrdup (frame->name),
+      .instance = frame->instance,
       .declared = frame->declared,
       .first_line = frame->declared,
     };

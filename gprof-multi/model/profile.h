@@ -64,6 +64,7 @@ struct function
   bool
       has_code; /* It is more than inlined copies, and ADDRESS is its start. */
   bool is_inlined; /* Some of its time or calls are those of inlined copies. */
+  const char *instance; /* As in an inlined_frame; set with DECLARED.  */
   bool is_nameless;
   bool is_local;
   /* Set by profile_find_sources.  A FILE is NULL if it is not known.  */

@@ -77,6 +77,7 @@ put_frame (struct answer_writer *writer, const struct inlined_frame *frame)
   put_string (writer, frame->name);
   put_place (writer, frame->declared);
   put_place (writer, frame->call);
+  put_string (writer, frame->instance);
 }
 
 struct answer_writer
@@ -205,6 +206,7 @@ read_frame (struct reader *reader)
   struct inlined_frame frame = { .name = read_string (reader) };
   frame.declared = read_place (reader);
   frame.call = read_place (reader);
+  frame.instance = read_string (reader);
   return frame;
 }
 

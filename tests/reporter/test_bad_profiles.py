@@ -45,10 +45,11 @@ def test_a_bad_file_gets_its_name_and_the_cause(good, lab, change, cause):
 
 @pytest.mark.parametrize("arguments, words", [
     ("app missing", "missing: No such file"), ("missing gmon.out", "missing: No such file"),
-    ("gmon.out app", "swapped"), ("app .", ".: is a directory"), (". gmon.out", ".: is a directory"),
+    ("gmon.out app", "swapped"), ("app empty", "empty: is a directory that holds no profile"),
     ("app libwork.so", "libwork.so: is an ELF file"), ("app /dev/zero", "/dev/zero: is a device"),
 ])
 def test_bad_operands_are_explained(good, lab, arguments, words):
+    (lab / "empty").mkdir()
     assert words in lab.reporter(arguments, status=1).stderr
 
 
