@@ -2,6 +2,7 @@
 
 #include "libmcount/base/clock.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/store/file.h"
 
 #include <fcntl.h>
 #include <linux/fs.h>
@@ -137,6 +138,8 @@ seize (const struct draft *draft, int fd, const char *path)
   if (SYSCALL (fstat, fd, &opened) || look_at (path, &named)
       || opened.st_ino != named.st_ino)
     return -EAGAIN;
+  if (is_alive_elsewhere (opened.st_dev, opened.st_ino))
+    return -EBUSY;
   struct gmon_process old = { 0 };
   bool is_profile = read_first_process (fd, &old);
   /* An image that was given a new environment does not know that it continues
