@@ -14,6 +14,7 @@
 #include "libmcount/life/threads.h"
 #include "libmcount/objects/kept_builds.h"
 #include "libmcount/objects/objects.h"
+#include "libmcount/patch/patch.h"
 #include "libmcount/state/run.h"
 #include "libmcount/store/notes.h"
 
@@ -178,6 +179,7 @@ la_version (unsigned int version)
       kept_builds_init ();
       tls_init ();
       old_loader_init (version);
+      patch_init (process_check_fork);
     }
   return version < 2 ? version : 2;
 }
@@ -217,6 +219,7 @@ la_objopen (struct link_map *map, Lmid_t lmid, uintptr_t *cookie)
   /* What came with the program is never unloaded, and neither is ld.so.  */
   if (is_relocated && !is_loader (&dynamic))
     *cookie = (uintptr_t)object;
+  patch_object (&dynamic, object, is_executable ? "" : map->l_name);
   on_library (&(struct library){
       dynamic, lmid,
       is_part_of_libc (&dynamic) || is_only_libgcc (&dynamic, object),

@@ -8,6 +8,7 @@
 #include "libmcount/life/threads.h"
 #include "libmcount/objects/objects.h"
 #include "libmcount/objects/title.h"
+#include "libmcount/patch/patch.h"
 #include "libmcount/sample/accounts.h"
 #include "libmcount/sample/observer.h"
 #include "libmcount/sample/sampler.h"
@@ -37,6 +38,7 @@ start_file (void)
   chosen_objects_start_file ();
   objects_start_file ();
   title_start_file ();
+  patch_start_file ();
   apply_recording ();
   follow_switch ();
   accounts_start_file ();
@@ -55,6 +57,8 @@ static enum signal_fate
 on_bus_error (const siginfo_t *info, ucontext_t *context)
 {
   (void)context;
+  if (info->si_code > 0 && patch_survive_fault (info->si_addr))
+    return SIGNAL_OURS;
   if (info->si_code <= 0 || !store_survive_fault (&own_store, info->si_addr))
     return SIGNAL_THEIRS;
   arc_caches_enable (false);
@@ -248,6 +252,8 @@ process_halt (void)
   STORE (is_halted, true);
   STORE (process_record, &no_process_record);
   arc_caches_enable (false);
+  if (recording_follower)
+    recording_follower ();
 }
 
 void

@@ -3,6 +3,7 @@
 struct gmon_process no_process_record;
 struct gmon_process *process_record = &no_process_record;
 unsigned process_generation;
+void (*recording_follower) (void);
 
 /* What the user asked for; there may be no file to record in.  */
 static int wants_recording;
@@ -17,6 +18,8 @@ apply_recording (void)
     {
       on = __atomic_load_n (&wants_recording, __ATOMIC_SEQ_CST);
       arc_caches_enable (on && process_record != &no_process_record);
+      if (recording_follower)
+        recording_follower ();
       if (on)
         __atomic_and_fetch (&process_record->flags, ~GMON_PROCESS_PAUSED,
                             __ATOMIC_SEQ_CST);

@@ -21,6 +21,9 @@ void toggle_recording (void);
 /* Bring a new process_record into line with the switch.  */
 void apply_recording (void);
 
+/* If not null, this is called whenever is_recording may have changed.  */
+extern void (*recording_follower) (void);
+
 static inline bool
 is_recording (void)
 {

@@ -1,6 +1,7 @@
 #include "libmcount/wrap/wrapper.h"
 
 #include "libmcount/objects/objects.h"
+#include "libmcount/state/thread.h"
 
 static void *reals[MAX_NAMESPACES][MAX_WRAPPERS];
 static bool has_second_libc;
@@ -25,6 +26,10 @@ wrapper_real (const struct wrapper *wrapper, const void *caller)
   /* A pointer to the function may have crossed into another namespace.  */
   for (int other = 0; !real && other < MAX_NAMESPACES; other++)
     real = reals[other][row];
+  /* GMON_COUNT may count the call that is about to be made.  */
+  if (current_thread)
+    current_thread->outer_caller
+        = wrapper->use == WRAP_NEVER ? GMON_AT_PROFILER : (uintptr_t)caller;
   return real;
 }
 
