@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool
 add_object (struct options *options, const struct option_row *row,
@@ -63,6 +64,12 @@ set_moment (struct options *options, const struct option_row *row,
 }
 
 static const struct option_row general_rows[] = {
+  { 0, "summary", NULL, "one screen: the hottest functions, path and lines",
+    option_set_flag, OPTION_FIELD (report.show_summary) },
+  { 0, "list", "SPEC", "a function's source, with the time of each line",
+    option_add_string, OPTION_FIELD (report.listed) },
+  { 0, "disassemble", "SPEC", "the same for its instructions",
+    option_add_string, OPTION_FIELD (report.disassembled) },
   { 0, "format", "NAME", "write this format (see below)", set_format, 0 },
   { 'o', "output", "FILE", "write to FILE, not to standard output",
     option_set_string, OPTION_FIELD (output) },
@@ -102,7 +109,11 @@ static const struct option_row general_rows[] = {
     set_percent, OPTION_FIELD (max_time_growth) },
   { 0, "object-path", "DIR[:DIR]", "look here too for objects and debug files",
     option_add_folders, OPTION_FIELD (object_path) },
-  { 0, "no-demangle", NULL, "leave C++ names mangled", option_set_flag,
+  { 0, "short-names", NULL, "leave out parameters and template arguments",
+    option_set_flag, OPTION_FIELD (short_names) },
+  { 0, "no-source", NULL, "put no source code into the HTML page",
+    option_set_flag, OPTION_FIELD (report.no_source) },
+  { 0, "no-demangle", NULL, "leave names mangled", option_set_flag,
     OPTION_FIELD (gprof.no_demangle) },
   { 's', "sum", NULL, "merge the profiles into gmon.sum", option_set_flag,
     OPTION_FIELD (sum) },
@@ -186,10 +197,38 @@ apply (struct options *options, const struct grammar *grammar, int value)
   for (size_t i = 0; i < grammar->rows.count; i++)
     {
       const struct option_row *row = &grammar->rows.items[i];
-      if (value == row->letter || value == FIRST_NAME + (int)i)
-        return row->apply (options, row, optarg);
+      if (value != row->letter && value != FIRST_NAME + (int)i)
+        continue;
+      /* The general rows come first, and end with an empty one.  */
+      options->has_gprof_options |= i + 1 >= COUNT_OF (general_rows)
+                                    && !gprof_option_is_neutral (row);
+      return row->apply (options, row, optarg);
     }
   return false; /* getopt_long has said why.  */
+}
+
+/* Decide which parts a text report has, by the options and by its reader.  */
+static void
+choose_parts (struct options *options)
+{
+  struct report_request *report = &options->report;
+  bool is_text = options->format->write == write_text;
+  bool is_standard = !options->output || !strcmp (options->output, "-");
+  bool has_listings = report->listed.count || report->disassembled.count;
+  bool has_view = report->show_summary || has_listings || report->object_graph
+                  || options->old_files.count;
+  report->output = options->output;
+  report->screen = screen_of (is_standard ? STDOUT_FILENO : -1);
+  options->is_paged
+      = is_text && report->screen.is_terminal && !options->has_gprof_options;
+  report->is_for_terminal = options->is_paged && !has_view && !options->sum
+                            && !report->show_threads
+                            && !report->show_processes;
+  report->show_summary |= report->is_for_terminal;
+  report->has_sections = is_text && !has_view && !report->is_for_terminal;
+  report->wants_detail = report->show_summary || has_listings;
+  report->wants_code = report->disassembled.count;
+  options->short_names |= options->is_paged && !report->wants_detail;
 }
 
 static bool
@@ -200,6 +239,10 @@ check_combination (const struct options *options)
     return fail ("--fail-on-calls needs --diff=OLD");
   if (!options->old_files.count && options->max_time_growth >= 0)
     return fail ("--fail-on-time needs --diff=OLD");
+  if (options->report.wants_detail
+      && (format->write != write_text || options->old_files.count))
+    return fail ("--summary, --list and --disassemble are text about one "
+                 "profile; give them without --format and --diff");
   const struct stretch *stretch = &options->stretch;
   if (stretch->since.kind && stretch->last.kind)
     return fail ("give either --since or --last");
@@ -240,6 +283,8 @@ options_parse (struct options *options, int argc, char **argv)
   free (grammar.rows.items);
   free (grammar.names.items);
   free (grammar.letters.items);
+  if (ok)
+    choose_parts (options);
   return ok && gprof_options_finish (options) && check_combination (options);
 }
 

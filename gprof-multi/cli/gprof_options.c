@@ -143,9 +143,12 @@ set_demangling (struct options *options, const struct option_row *row,
   static const char *const words[]
       = { "none", "auto", "gnu-v3", "java", "gnat", "dlang", "rust", NULL };
   const char *word
-      = argument ? find_keyword (row, argument, words, "auto, gnu-v3 or none")
-                 : words[1];
+      = argument
+            ? find_keyword (row, argument, words,
+                            "auto, gnu-v3, rust, dlang, gnat, java or none")
+            : words[1];
   options->gprof.no_demangle = word == words[0];
+  options->gprof.demangling = word == words[1] ? NULL : word;
   return word != NULL;
 }
 
@@ -207,37 +210,44 @@ const struct option_row gprof_filter_rows[] = {
   { 0 }
 };
 
-const struct option_row gprof_layout_rows[]
-    = { { 0, "compat", NULL, "on classic files, gprof's figures and bytes",
-          option_set_flag, FIELD (compat) },
-        { 'b', "brief", NULL, "leave out the explanations", option_set_flag,
-          FIELD (brief) },
-        { 'l', "line", NULL, "break time and calls down by source line",
-          option_set_flag, FIELD (by_line) },
-        { 'L', "print-path", NULL, "print source files with their folders",
-          option_set_flag, FIELD (full_paths) },
-        { 0, "inline-file-names", NULL, "print file and line after each name",
-          option_set_flag, FIELD (inline_files) },
-        { 0, "demangle", "[STYLE]", "demangle C++ names (the default)",
-          set_demangling, 0 },
-        { 'T', "traditional", NULL, "use the BSD layout", option_set_flag,
-          FIELD (traditional) },
-        { 'w', "width", "N", "make the index N columns wide (80)", set_number,
-          FIELD (width) },
-        { 'I', "directory-path", "DIR[:DIR]", "look here too for sources",
-          option_add_folders, FIELD (source_path) },
-        { 'x', "all-lines", NULL, "with -A -l, put a count on every line",
-          option_set_flag, FIELD (all_lines) },
-        { 'y', "separate-files", NULL,
-          "with -A, write a file NAME-ann for each", option_set_flag,
-          FIELD (separate_files) },
-        { 'm', "min-count", "N", "with -A, mark counts below N with ##### (1)",
-          set_number, FIELD (min_count) },
-        { 't', "table-length", "N", "with -A, list the N busiest lines (10)",
-          set_number, FIELD (table_length) },
-        { 'd', "debug", "[N]", "print the size of the graph on standard error",
-          option_set_flag, FIELD (debug) },
-        { 0 } };
+const struct option_row gprof_layout_rows[] = {
+  { 0, "compat", NULL, "on classic files, gprof's figures and bytes",
+    option_set_flag, FIELD (compat) },
+  { 'b', "brief", NULL, "leave out the explanations", option_set_flag,
+    FIELD (brief) },
+  { 'l', "line", NULL, "break time and calls down by source line",
+    option_set_flag, FIELD (by_line) },
+  { 'L', "print-path", NULL, "print source files with their folders",
+    option_set_flag, FIELD (full_paths) },
+  { 0, "inline-file-names", NULL, "print file and line after each name",
+    option_set_flag, FIELD (inline_files) },
+  { 0, "demangle", "[STYLE]",
+    "demangle names (the default), or one language's", set_demangling, 0 },
+  { 'T', "traditional", NULL, "use the BSD layout", option_set_flag,
+    FIELD (traditional) },
+  { 'w', "width", "N", "make the index N columns wide (80)", set_number,
+    FIELD (width) },
+  { 'I', "directory-path", "DIR[:DIR]", "look here too for sources",
+    option_add_folders, FIELD (source_path) },
+  { 'x', "all-lines", NULL, "with -A -l, put a count on every line",
+    option_set_flag, FIELD (all_lines) },
+  { 'y', "separate-files", NULL, "with -A, write a file NAME-ann for each",
+    option_set_flag, FIELD (separate_files) },
+  { 'm', "min-count", "N", "with -A, mark counts below N with ##### (1)",
+    set_number, FIELD (min_count) },
+  { 't', "table-length", "N", "with -A, list the N busiest lines (10)",
+    set_number, FIELD (table_length) },
+  { 'd', "debug", "[N]", "print the size of the graph on standard error",
+    option_set_flag, FIELD (debug) },
+  { 0 }
+};
+
+bool
+gprof_option_is_neutral (const struct option_row *row)
+{
+  return row->apply == set_demangling || row->apply == set_file_format
+         || row->letter == 'I' || row->letter == 'S';
+}
 
 bool
 gprof_options_finish (struct options *options)
@@ -248,9 +258,6 @@ gprof_options_finish (struct options *options)
   if (path)
     option_add_folders (options, &path_row, path);
   options->report.gprof = gprof;
-  options->report.has_sections = options->format->write == write_text
-                                 && !options->report.object_graph
-                                 && !options->old_files.count;
   if (gprof->choices.count && !options->report.has_sections)
     warning ("'%s' is ignored: symspecs apply only to gprof's sections of the "
              "text report; --object narrows any report",

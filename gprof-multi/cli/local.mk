@@ -10,4 +10,6 @@ libreporter_a_SOURCES += \
   gprof-multi/cli/options.c \
   gprof-multi/cli/options.h \
   gprof-multi/cli/prepare.c \
+  gprof-multi/cli/report.c \
+  gprof-multi/cli/report.h \
   gprof-multi/cli/prepare.h

@@ -1,17 +1,10 @@
 /* gprof-multi: report on profiles, or run a command and record one.  */
 
 #include "config.h"
-#include "gprof-multi/analysis/narrow.h"
 #include "gprof-multi/cli/command_line.h"
-#include "gprof-multi/cli/compare.h"
-#include "gprof-multi/cli/prepare.h"
-#include "gprof-multi/load/classic.h"
-#include "gprof-multi/load/runs.h"
-#include "gprof-multi/load/sum.h"
+#include "gprof-multi/cli/report.h"
 #include "gprof-multi/run/run.h"
 #include "gprof-multi/support/output.h"
-#include "gprof-multi/support/path.h"
-#include "gprof-multi/support/progress.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -27,96 +20,6 @@ print_about (const struct options *options)
   else
     fputs (PACKAGE_STRING "\n", output.stream);
   return output_close (&output, true);
-}
-
-static bool
-output_spares_inputs (const struct options *options,
-                      const struct inputs *inputs)
-{
-  const char *output = options->output;
-  bool is_input = inputs->executable && same_file (output, inputs->executable);
-  for (size_t i = 0; i < inputs->profiles.count; i++)
-    is_input |= same_file (output, inputs->profiles.items[i].name);
-  for (size_t i = 0; i < options->old_files.count; i++)
-    is_input |= same_file (output, options->old_files.items[i]);
-  return !is_input
-         || fail ("%s: is an input, and the report would replace it; give -o "
-                  "another name",
-                  output);
-}
-
-/* An object that only one side of a comparison has is a change to show.  */
-static bool
-check_objects (const struct profile *profile, const struct profile *old,
-               const struct options *options)
-{
-  return !options->objects.count || !profile_is_narrowed_away (profile)
-         || !profile_is_narrowed_away (old)
-         || fail ("--object=%s: no such object has calls or time; a report "
-                  "without --object lists those that have",
-                  options->objects.items[0]);
-}
-
-/* Like gprof's, -s alone prints nothing.  */
-static bool
-wants_report (const struct options *options)
-{
-  return !options->sum || options->output || options->report.show_threads
-         || options->report.show_processes || options->gprof.asked
-         || !options->report.has_sections;
-}
-
-static bool
-write_sum (const struct subject *subject, const struct inputs *inputs,
-           const struct options *options)
-{
-  const char *path = "gmon.sum";
-  return subject->classic
-             ? classic_sum (subject->classic, path, options->gprof.compat)
-             : sum_extended (inputs, path);
-}
-
-static bool
-write_report (const struct subject *subject, const struct options *options)
-{
-  struct output output;
-  if (!output_open (&output, options->output))
-    return false;
-  progress_update (options->progress, "writing the report", 0, 0);
-  FILE *out = progress_until_written (options->progress, output.stream);
-  bool ok = options->format->write (out, subject, &options->report);
-  if (out != output.stream)
-    fclose (out);
-  return output_close (&output, ok);
-}
-
-/* Return the exit status.  */
-static int
-report (struct options *options)
-{
-  struct inputs inputs;
-  struct subject new = { 0 }, old = { 0 };
-  options->progress = progress_start ();
-  progress_update (options->progress, "reading profiles", 0, 0);
-  bool ok = inputs_sort (&inputs, options->operands.items,
-                         options->operands.count);
-  if (ok && options->whole_run)
-    inputs_complete_runs (&inputs);
-  ok = ok && (!options->output || output_spares_inputs (options, &inputs))
-       && subject_load (&new, &inputs, options)
-       && load_old (&old, &inputs, options)
-       && check_objects (&new.profile, &old.profile, options)
-       && compare_with_old (&new, &old.profile, options)
-       && (!options->sum || write_sum (&new, &inputs, options))
-       && (!wants_report (options) || write_report (&new, options));
-  progress_stop (options->progress);
-  int status = !ok                                 ? EXIT_BAD_INPUT
-               : within_limits (new.diff, options) ? EXIT_SUCCESS
-                                                   : EXIT_GREW;
-  subject_free (&old);
-  subject_free (&new);
-  inputs_free (&inputs);
-  return status;
 }
 
 int
@@ -139,7 +42,7 @@ main (int argc, char **argv)
   else if (options.help || options.version)
     status = print_about (&options) ? EXIT_SUCCESS : EXIT_BAD_INPUT;
   else
-    status = report (&options);
+    status = make_report (&options);
   options_free (&options);
   return status;
 }

@@ -61,6 +61,8 @@ options_free (struct options *options)
   free (options->objects.items);
   free (options->old_files.items);
   free (options->base_files.items);
+  free (options->report.listed.items);
+  free (options->report.disassembled.items);
   free (options->threads.items);
   free (options->processes.items);
 }

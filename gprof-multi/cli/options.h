@@ -36,6 +36,9 @@ struct options
   enum inlines inlines;
   struct watch *watch; /* If set, each load has only what is new.  */
   bool whole_run;
+  bool short_names;
+  bool is_paged;
+  bool has_gprof_options; /* Some option asks for gprof's layout.  */
   bool sum;
   bool help;
   bool version;

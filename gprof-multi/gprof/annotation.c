@@ -15,7 +15,8 @@ static int
 by_calls (const void *context, uint32_t left, uint32_t right)
 {
   const struct line_note *notes = context;
-  return COMPARE (notes[right].calls, notes[left].calls);
+  return COMPARE (notes[right].calls, notes[left].calls)
+             ?: COMPARE (notes[right].seconds, notes[left].seconds);
 }
 
 static void
@@ -72,6 +73,9 @@ finish_file (const struct graph *graph, struct annotated_file *file)
       if (note->calls)
         *VECTOR_ADD (&file->busiest) = i;
     }
+  for (uint32_t i = 0; !file->calls && i < file->notes.count; i++)
+    if (file->notes.items[i].seconds > 0)
+      *VECTOR_ADD (&file->busiest) = i;
   sort_indexes (file->busiest.items, file->busiest.count, by_calls,
                 file->notes.items);
   return has_run;
@@ -107,10 +111,11 @@ annotate (const struct graph *graph)
   for (size_t i = 0; i < rows.count;)
     {
       struct annotated_file file
-          = { .path = graph_row (graph, rows.items[i])->place.file };
-      while (
-          i < rows.count
-          && !strcmp (graph_row (graph, rows.items[i])->place.file, file.path))
+          = { .place = graph_row (graph, rows.items[i])->place,
+              .object = graph_row (graph, rows.items[i])->object };
+      while (i < rows.count
+             && !strcmp (graph_row (graph, rows.items[i])->place.file,
+                         file.place.file))
         add_row (graph, &file, rows.items[i++]);
       if (finish_file (graph, &file) || graph->options->unused)
         *VECTOR_ADD (&files) = file;

@@ -17,9 +17,11 @@ struct line_note
 
 struct annotated_file
 {
-  const char *path;
+  struct source_place place; /* Of its first note.  */
+  uint32_t object;
   VECTOR (struct line_note) notes; /* By line.  */
-  index_list busiest;              /* Notes with calls, the most first.  */
+  index_list
+      busiest; /* Notes with calls, or else with time; the most first.  */
   uint64_t lines_run;
   uint64_t calls;
 };

@@ -4,7 +4,6 @@
 #include "gprof-multi/load/classic.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 enum
 {
@@ -145,8 +144,6 @@ bool
 export_classic (FILE *out, const struct profile *profile, bool is_named)
 {
   struct export it = { .profile = profile };
-  if (isatty (fileno (out)))
-    return fail ("--format=gmon is not text; name a file with -o");
   if (!choose_object (&it, is_named))
     return false;
   add_histogram (&it);

@@ -10,9 +10,13 @@ matches (const struct graph *graph, const struct symspec *spec, uint32_t index)
 {
   const struct row *row = graph_row (graph, index);
   struct symspec_subject subject
-      = { row->symbol, row->name,
-          row->label,  &graph->profile->objects.items[row->object],
-          row->place,  row->declared_line };
+      = { row->symbol,
+          row->name,
+          row->label,
+          row->label,
+          &graph->profile->objects.items[row->object],
+          row->place,
+          row->declared_line };
   return symspec_matches (spec, &subject);
 }
 
@@ -41,10 +45,7 @@ find_runs (const struct graph *graph, const struct symspec *spec,
         runs->items[runs->count - 1].last = i;
       }
   if (runs->count == before && !graph->dialect->forgets_idle_includes)
-    warning ("'%s' matches no function in the profile%s", spec->text,
-             spec->file && strstr (spec->file, ".so")
-                 ? "; for a library, write @LIBRARY"
-                 : "");
+    symspec_explain (spec, graph->profile);
   return runs->count > before;
 }
 

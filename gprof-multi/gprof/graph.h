@@ -82,6 +82,9 @@ struct edge_line
   uint32_t edge;
   uint32_t row;
   uint64_t calls;
+  /* If the calls were not counted, the line's shares of the edge's times.  */
+  double self_share;
+  double children_share;
 };
 
 /* How often a basic block of a row ran.  */

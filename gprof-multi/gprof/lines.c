@@ -1,8 +1,10 @@
 /* -l: rows for the source lines of each function that have samples, make
    calls or start a basic block.  The call graph still joins functions.  */
 
+#include "gprof-multi/analysis/lines.h"
 #include "gprof-multi/gprof/steps.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The row of PLACE, at ADDRESS in the function of the row OWNER.  That is
@@ -49,25 +51,39 @@ add_self_time (struct graph *graph, struct map *lines)
     }
 }
 
+static double
+share_of (double part, double whole)
+{
+  return whole > 0 ? part / whole : 0;
+}
+
 void
 graph_add_edge_lines (struct graph *graph, struct map *lines,
                       const uint32_t *edge_of)
 {
   struct map seen = { 0 };
-  for (size_t i = 0; i < graph->profile->sites.count; i++)
+  arc_line_list parts = arc_lines (graph->profile);
+  for (const struct arc_line *it = parts.items; it < parts.items + parts.count;
+       it++)
     {
-      const struct call_site *site = &graph->profile->sites.items[i];
-      uint32_t edge = edge_of[site->arc];
-      if (edge == NO_INDEX)
+      const struct arc *arc = &graph->profile->arcs.items[it->arc];
+      uint32_t edge = edge_of[it->arc];
+      if (edge == NO_INDEX || it->counted != arc->counted)
         continue;
       uint32_t row = line_row (graph, lines, graph->edges.items[edge].caller,
-                               site->address, site->place);
+                               it->address, it->place);
       uint32_t fresh = (uint32_t)graph->edge_lines.count;
       uint32_t index = map_intern (&seen, edge, row, fresh);
       if (index == fresh)
-        *VECTOR_ADD (&graph->edge_lines) = (struct edge_line){ edge, row, 0 };
-      graph->edge_lines.items[index].calls += site->calls;
+        *VECTOR_ADD (&graph->edge_lines)
+            = (struct edge_line){ .edge = edge, .row = row };
+      struct edge_line *line = &graph->edge_lines.items[index];
+      line->calls += it->calls;
+      line->self_share += share_of (it->self_seconds, arc->self_seconds);
+      line->children_share += share_of (it->seconds - it->self_seconds,
+                                        arc->seconds - arc->self_seconds);
     }
+  free (parts.items);
   map_free (&seen);
 }
 

@@ -37,6 +37,7 @@ struct gprof_options
   const char *symbol_table;
   const char *file_map;
   const char *file_format; /* NULL for any.  */
+  const char *demangling;  /* A style, or NULL for every language.  */
   uint64_t width;
   uint64_t min_count;
   uint64_t table_length;

@@ -1,8 +1,9 @@
 #include "gprof-multi/gprof/symspec.h"
 
 #include "gprof-multi/model/globs.h"
+#include "gprof-multi/model/labels.h"
+#include "gprof-multi/object/short_name.h"
 #include "gprof-multi/support/lines.h"
-#include "gprof-multi/support/prefix.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -77,41 +78,11 @@ path_ends_with (const char *path, const char *end)
   return !strcmp (at, end) && (at == path || at[-1] == '/');
 }
 
-/* Whether TEXT begins with parameters, after any ABI tags and template
-   arguments.  */
-static bool
-leads_to_parameters (const char *text)
-{
-  for (int depth = 0; *text && (depth || strchr ("[<", *text)); text++)
-    depth += !!strchr ("[<", *text) - !!strchr ("]>", *text);
-  return *text == '(';
-}
-
-/* Whether NAME is the demangled FULL without the type of its result and
-   without what leads_to_parameters passes over.  */
-static bool
-is_short_for (const char *name, const char *full)
-{
-  int depth = 0;
-  for (const char *at = full; *at; at++)
-    {
-      const char *rest = at == full || (!depth && at[-1] == ' ')
-                             ? past_prefix (at, name)
-                             : NULL;
-      if (rest && leads_to_parameters (rest))
-        return true;
-      depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
-    }
-  return false;
-}
-
 static bool
 matches_name (const char *name, const struct symspec_subject *subject)
 {
   return !strcmp (name, subject->symbol)
-         || (subject->name
-             && (!strcmp (name, subject->name)
-                 || is_short_for (name, subject->name)));
+         || (subject->name && name_answers_to (subject->name, name));
 }
 
 static bool
@@ -132,6 +103,7 @@ symspec_matches (const struct symspec *spec,
 {
   if (subject->name
       && (!strcmp (spec->text, subject->label)
+          || !strcmp (spec->text, subject->short_label)
           || !strcmp (spec->text, subject->symbol)))
     return true;
   return (!spec->name || matches_name (spec->name, subject))
@@ -140,4 +112,53 @@ symspec_matches (const struct symspec *spec,
          && (!spec->file || matches_file (spec, subject))
          && (!spec->object
              || glob_matches_object (spec->object, subject->object));
+}
+
+void
+symspec_explain (const struct symspec *spec, const struct profile *profile)
+{
+  char *near = near_names (profile, spec->name ?: spec->text);
+  bool is_library = spec->file && strstr (spec->file, ".so");
+  warning ("'%s' matches no function in the profile%s%s%s", spec->text,
+           is_library ? "; for a library, write @LIBRARY"
+           : near     ? "; did you mean "
+                      : "",
+           near && !is_library ? near : "", near && !is_library ? "?" : "");
+  free (near);
+}
+
+index_list
+symspec_functions (const struct profile *profile, const char *text)
+{
+  struct symspec spec = symspec_parse (text, strlen (text));
+  index_list found = { 0 };
+  for (uint32_t i = 0; i < profile->functions.count; i++)
+    {
+      const struct function *it = &profile->functions.items[i];
+      struct symspec_subject subject = {
+        .symbol = it->symbol,
+        .name = it->name,
+        .label = it->label,
+        .short_label = it->short_label,
+        .object = &profile->objects.items[it->object],
+        .place = it->declared,
+        .declared_line = it->first_line.line,
+      };
+      if (symspec_matches (&spec, &subject))
+        *VECTOR_ADD (&found) = i;
+    }
+  /* FILE:LINE, as the summary prints it, means the functions with code there.
+   */
+  for (size_t i = 0; spec.line && !found.count && i < profile->locations.count;
+       i++)
+    {
+      const struct location *at = &profile->locations.items[i];
+      if (at->place.file && at->place.line == spec.line
+          && (!spec.file || path_ends_with (at->place.file, spec.file)))
+        *VECTOR_ADD (&found) = at->function;
+    }
+  if (!found.count)
+    symspec_explain (&spec, profile);
+  symspec_free (&spec);
+  return found;
 }

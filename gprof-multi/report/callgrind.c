@@ -7,7 +7,7 @@
    the callee's count stays exact.  */
 
 #include "config.h"
-#include "gprof-multi/analysis/tree.h"
+#include "gprof-multi/analysis/lines.h"
 #include "gprof-multi/report/formats.h"
 #include "gprof-multi/support/escape.h"
 
@@ -31,7 +31,6 @@ struct writer
   FILE *out;
   const struct profile *profile;
   struct entry *entries;
-  double *arc_seconds;
   uint32_t current; /* The function whose costs are being written.  */
 };
 
@@ -54,39 +53,6 @@ describe_functions (struct writer *writer)
       writer->entries[arc->callee].has_counted_caller |= arc->calls > 0;
       writer->entries[arc->callee].has_uncounted_caller |= arc->calls == 0;
     }
-}
-
-/* Readers take the sum over a function's callers for its total, so a call
-   made while the callee is already on the stack must have no time.  */
-static double *
-time_arcs (const struct profile *profile)
-{
-  const struct stack_node *nodes = profile->nodes.items;
-  const struct arc *arcs = profile->arcs.items;
-  double *seconds = xcalloc (profile->arcs.count, sizeof *seconds);
-  struct map index = { 0 };
-  for (uint32_t i = 0; i < profile->arcs.count; i++)
-    if (!profile->is_classic)
-      map_intern (&index, arcs[i].caller, arcs[i].callee, i);
-    else if (arcs[i].caller != arcs[i].callee)
-      seconds[i] = arcs[i].seconds;
-
-  uint32_t *functions = function_keys (&profile->nodes);
-  double *entered = outermost_seconds (&profile->nodes, functions,
-                                       profile->functions.count);
-  for (size_t i = 0; i < profile->nodes.count; i++)
-    {
-      uint32_t arc = nodes[i].parent == NO_INDEX
-                         ? NO_INDEX
-                         : map_find (&index, nodes[nodes[i].parent].function,
-                                     nodes[i].function);
-      if (arc != NO_INDEX)
-        seconds[arc] += entered[i];
-    }
-  free (entered);
-  free (functions);
-  map_free (&index);
-  return seconds;
 }
 
 /* A leading parenthesis would be read as the start of a name's number.  And
@@ -166,42 +132,62 @@ print_self_costs (struct writer *writer)
   return sum;
 }
 
-/* The line of each arc's calls, or UINT32_MAX if they are on several or it
-   is not known.  Time is measured by the arc, not by the line.  */
-static uint32_t *
-find_call_lines (const struct writer *writer)
+static void
+print_call (struct writer *writer, const struct arc *arc, uint32_t line,
+            uint64_t calls, double seconds)
 {
-  const struct profile *profile = writer->profile;
-  uint32_t *lines = xcalloc (profile->arcs.count, sizeof *lines);
-  for (size_t i = 0; i < profile->sites.count; i++)
-    {
-      const struct call_site *site = &profile->sites.items[i];
-      uint32_t line = line_at (writer, profile->arcs.items[site->arc].caller,
-                               site->place);
-      lines[site->arc]
-          = !lines[site->arc] || lines[site->arc] == line ? line : UINT32_MAX;
-    }
-  return lines;
+  enter (writer, arc->caller);
+  print_function (writer, "c", arc->callee, arc->calls == 0);
+  fprintf (writer->out,
+           "calls=%" PRIu64 " %" PRIu32 "\n%" PRIu32 " %" PRIu64 "\n",
+           calls ? calls : 1, writer->entries[arc->callee].place.line, line,
+           nanoseconds (seconds));
+}
+
+/* Print the arc INDEX, whose COUNT lines are PARTS.  Readers take the sum over
+   a function's callers for its total, so a call made while the callee is
+   already on the stack has no time.  */
+static void
+print_arc (struct writer *writer, uint32_t index, const struct arc_line *parts,
+           size_t count)
+{
+  const struct arc *arc = &writer->profile->arcs.items[index];
+  bool is_estimate = writer->profile->is_classic && arc->caller != arc->callee;
+  /* A line of a counted arc can have time and no count, after a tail call.
+     Its time goes to a line that has one, so that the count stays exact.  */
+  double spare = 0;
+  size_t printed = 0;
+  for (size_t i = 0; arc->calls && i < count; i++)
+    spare += parts[i].calls ? 0 : parts[i].entry_seconds;
+  for (const struct arc_line *it = parts; it < parts + count; it++)
+    if (it->calls || !arc->calls)
+      {
+        double seconds
+            = is_estimate && arc->calls
+                  ? arc->seconds * (double)it->calls / (double)arc->calls
+                  : it->entry_seconds;
+        print_call (writer, arc, line_at (writer, arc->caller, it->place),
+                    it->calls, seconds + (printed++ ? 0 : spare));
+      }
+  if (!printed)
+    print_call (writer, arc, writer->entries[arc->caller].place.line,
+                arc->calls, is_estimate ? arc->seconds : spare);
 }
 
 static void
 print_calls (struct writer *writer)
 {
-  uint32_t *lines = find_call_lines (writer);
-  for (size_t i = 0; i < writer->profile->arcs.count; i++)
+  arc_line_list parts = arc_lines (writer->profile);
+  size_t end = 0;
+  for (uint32_t arc = 0; arc < writer->profile->arcs.count; arc++)
     {
-      const struct arc *arc = &writer->profile->arcs.items[i];
-      if (!lines[i] || lines[i] == UINT32_MAX)
-        lines[i] = writer->entries[arc->caller].place.line;
-      enter (writer, arc->caller);
-      print_function (writer, "c", arc->callee, arc->calls == 0);
-      fprintf (writer->out,
-               "calls=%" PRIu64 " %" PRIu32 "\n%" PRIu32 " %" PRIu64 "\n",
-               arc->calls ? arc->calls : 1,
-               writer->entries[arc->callee].place.line, lines[i],
-               nanoseconds (writer->arc_seconds[i]));
+      size_t first = end;
+      while (end < parts.count && parts.items[end].arc == arc)
+        end++;
+      print_arc (writer, arc, end > first ? &parts.items[first] : NULL,
+                 end - first);
     }
-  free (lines);
+  free (parts.items);
 }
 
 static void
@@ -218,7 +204,7 @@ print_header (FILE *out, const struct profile *profile)
              ? "desc: Note: the times of calls are estimated from their "
                "counts\n"
              : "desc: Note: calls of a name that ends in" UNCOUNTED_MARK
-               " were only sampled; their 1x is no count\n",
+               " were only sampled; their numbers are no counts\n",
          out);
   fprintf (out,
            "positions: line\nevent: ns : %s time in nanoseconds\nevents: ns\n",
@@ -234,7 +220,7 @@ write_callgrind (FILE *out, const struct subject *subject,
   struct writer writer
       = { out, profile,
           xcalloc (profile->functions.count, sizeof *writer.entries),
-          time_arcs (profile), NO_INDEX };
+          NO_INDEX };
   describe_functions (&writer);
   print_header (out, profile);
   uint64_t total = print_self_costs (&writer);
@@ -248,6 +234,5 @@ write_callgrind (FILE *out, const struct subject *subject,
       }
   fprintf (out, "\ntotals: %" PRIu64 "\n", total);
   free (writer.entries);
-  free (writer.arc_seconds);
   return true;
 }

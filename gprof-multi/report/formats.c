@@ -23,13 +23,14 @@ const struct format formats[]
         { "callgrind", "for KCachegrind and callgrind_annotate",
           write_callgrind, .wants_lines = true, .sources = SOURCES_ALL },
         { "pprof", "for go tool pprof", write_pprof, .sources = SOURCES_ALL,
+          .is_binary = true, .wants_lines = true, .shows_inlines = true,
           .wants_weights = true },
         { "dot", "the call graph, for Graphviz", write_dot,
           .wants_weights = false },
         { "gmon", "one object as a classic file, for stock gprof", write_gmon,
-          .wants_weights = false },
+          .is_binary = true },
         { "pack", "one small profile with its own names and lines", write_pack,
-          .wants_lines = true },
+          .is_binary = true, .wants_lines = true },
         { 0 } };
 
 const struct format *

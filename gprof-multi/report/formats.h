@@ -5,8 +5,8 @@
 
 #include "gprof-multi/analysis/diff.h"
 #include "gprof-multi/analysis/ranks.h"
-#include "gprof-multi/gprof/options.h"
 #include "gprof-multi/model/naming.h"
+#include "gprof-multi/report/request.h"
 
 #include <stdio.h>
 
@@ -18,20 +18,6 @@ struct subject
   struct ranks *ranks;          /* NULL unless there are several MPI ranks.  */
   struct pack *pack;            /* For --format=pack, or NULL.  */
   struct diff *diff;            /* Since --diff's profile, or NULL.  */
-};
-
-/* What a report is asked to show.  */
-struct report_request
-{
-  const struct gprof_options *gprof;
-  bool has_sections; /* The text has gprof's sections.  */
-  bool wants_detail; /* Lines, sources and, unless hidden, inlined frames.  */
-  bool wants_code;   /* ELF files, even where a pack has the names.  */
-  bool show_threads;
-  bool show_processes;
-  bool object_graph;
-  bool names_objects;   /* --object was given.  */
-  double dot_threshold; /* In percent.  */
 };
 
 /* Write SUBJECT to OUT.  Return false after a message if it cannot be shown in
@@ -50,6 +36,7 @@ struct format
   bool shows_inlines; /* Unless --hide-inlines is given.  */
   enum sources sources;
   bool shows_diff;
+  bool is_binary;
 };
 
 /* Ends with a row that has no name.  */

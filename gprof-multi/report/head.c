@@ -2,6 +2,8 @@
 
 #include "gprof-multi/report/trust.h"
 #include "gprof-multi/support/escape.h"
+#include "gprof-multi/support/path.h"
+#include "gprof-multi/support/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,63 +16,94 @@ enum
 };
 
 static void
-print_title (FILE *out, const struct profile_process *first)
+print_title (FILE *out, const struct profile_process *first,
+             const struct screen *screen)
 {
-  char *command
-      = xasprintf ("%.*s%s", MAX_COMMAND, first->command,
-                   strlen (first->command) > MAX_COMMAND ? "..." : "");
-  fputs ("Profile of ", out);
-  print_escaped (out, command);
+  char *command = escape_text (first->command, "");
+  size_t length = text_length_within (command, MAX_COMMAND);
+  char *title = xasprintf ("Profile of %.*s%s", (int)length, command,
+                           command[length] ? "..." : "");
+  screen_text (out, screen, STYLE_HEADING, title);
+  putc ('\n', out);
+  free (title);
   free (command);
-  fputs ("\n\n", out);
 }
 
+/* Only a terminal breaks lines anew, so that scripts find a note whole.  */
 static void
-print_line (FILE *out, const struct trust_line *line)
+print_line (FILE *out, const struct trust_line *line,
+            const struct screen *screen)
 {
-  fprintf (out, "  %-*s", TOPIC_WIDTH - 2, line->topic);
-  for (const char *at = line->text; *at; at++)
-    if (putc (*at, out) == '\n')
-      fprintf (out, "%*s", TOPIC_WIDTH, "");
-  putc ('\n', out);
+  string_list parts = { 0 };
+  if (screen->is_terminal)
+    text_wrap (&parts, line->text, screen->columns - TOPIC_WIDTH);
+  else
+    for (const char *at = line->text; *at; at += *at == '\n')
+      {
+        int length = (int)strcspn (at, "\n");
+        *VECTOR_ADD (&parts) = xasprintf ("%.*s", length, at);
+        at += length;
+      }
+  for (size_t i = 0; i < parts.count; i++)
+    fprintf (out, "  %-*s%s\n", TOPIC_WIDTH - 2, i ? "" : line->topic,
+             parts.items[i]);
+  string_list_free (&parts);
+}
+
+/* OBJECT's label, and the name of the file that ran if that differs.  */
+static void
+append_object (char **line, const struct profile_object *object)
+{
+  append (line, "%s", object->label);
+  const char *real = path_end (object->real_path ?: object->path, 1);
+  if (!strcmp (real, path_end (object->path, 1)))
+    return;
+  char *printable = escape_text (real, "");
+  append (line, " (%s)", printable);
+  free (printable);
 }
 
 static void
 print_objects (FILE *out, const struct profile *profile,
-               const struct summary *summary)
+               const struct summary *summary, const struct screen *screen)
 {
-  fputs ("\nTime by object:\n\n"
-         "     %      self      %     total\n"
-         "  self   seconds  total   seconds        calls   object\n",
-         out);
+  fputs ("\nTime by object:\n\n", out);
+  screen_text (out, screen, STYLE_PLAIN, "     %      self      %     total");
+  screen_text (out, screen, STYLE_PLAIN,
+               "  self   seconds  total   seconds        calls   object");
   for (size_t i = 0; i < summary->objects.count; i++)
     {
       const struct object_row *row = &summary->objects.items[i];
       const struct profile_object *object = row->object;
       if (object->is_pseudo && object->self_seconds <= 0)
         continue;
-      fprintf (out, "%6.2f %9.2f %6.2f %9.2f ",
-               percent (object->self_seconds, profile->run_seconds),
-               object->self_seconds,
-               percent (object->total_seconds, profile->run_seconds),
-               object->total_seconds);
+      char *line
+          = xasprintf ("%6.2f %9.2f %6.2f %9.2f ",
+                       percent (object->self_seconds, profile->run_seconds),
+                       object->self_seconds,
+                       percent (object->total_seconds, profile->run_seconds),
+                       object->total_seconds);
       if (row->counted)
-        fprintf (out, "%12" PRIu64 "%c", row->calls,
-                 row->at_symbol ? '*' : ' ');
-      fprintf (out, "%*s%s\n", row->counted ? 2 : 15, "", object->label);
+        append (&line, "%12" PRIu64 "%c", row->calls,
+                row->at_symbol ? '*' : ' ');
+      append (&line, "%*s", row->counted ? 2 : 15, "");
+      append_object (&line, object);
+      screen_text (out, screen, STYLE_PLAIN, line);
+      free (line);
     }
   putc ('\n', out);
 }
 
 void
-print_head (FILE *out, const struct profile *profile)
+print_head (FILE *out, const struct profile *profile,
+            const struct screen *screen)
 {
   struct summary summary = summarize (profile);
   trust_lines lines = trust_describe (profile, &summary);
-  print_title (out, profile->processes.items);
+  print_title (out, profile->processes.items, screen);
   for (size_t i = 0; i < lines.count; i++)
-    print_line (out, &lines.items[i]);
-  print_objects (out, profile, &summary);
+    print_line (out, &lines.items[i], screen);
+  print_objects (out, profile, &summary, screen);
   trust_free (&lines);
   summary_free (&summary);
 }

@@ -4,11 +4,13 @@
 #define GPROF_MULTI_HEAD_H
 
 #include "gprof-multi/model/profile.h"
+#include "gprof-multi/support/screen.h"
 
 #include <stdio.h>
 
 /* What was run, how far to trust the figures, and the time by object.  It
    ends with an empty line.  */
-void print_head (FILE *out, const struct profile *profile);
+void print_head (FILE *out, const struct profile *profile,
+                 const struct screen *screen);
 
 #endif

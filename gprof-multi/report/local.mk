@@ -1,4 +1,6 @@
 libreporter_a_SOURCES += \
+  gprof-multi/report/advice.c \
+  gprof-multi/report/advice.h \
   gprof-multi/report/callgrind.c \
   gprof-multi/report/diff.c \
   gprof-multi/report/diff.h \
@@ -10,9 +12,13 @@ libreporter_a_SOURCES += \
   gprof-multi/report/head.h \
   gprof-multi/report/json.c \
   gprof-multi/report/json.h \
+  gprof-multi/report/listing.c \
+  gprof-multi/report/listing.h \
   gprof-multi/report/object_graph.c \
   gprof-multi/report/object_graph.h \
   gprof-multi/report/pack.c \
+  gprof-multi/report/path_rows.c \
+  gprof-multi/report/path_rows.h \
   gprof-multi/report/pprof.c \
   gprof-multi/report/processes.c \
   gprof-multi/report/processes.h \
@@ -20,6 +26,13 @@ libreporter_a_SOURCES += \
   gprof-multi/report/protobuf.h \
   gprof-multi/report/ranks.c \
   gprof-multi/report/ranks.h \
+  gprof-multi/report/request.h \
+  gprof-multi/report/rows.c \
+  gprof-multi/report/rows.h \
+  gprof-multi/report/summary.c \
+  gprof-multi/report/summary.h \
+  gprof-multi/report/terminal.c \
+  gprof-multi/report/terminal.h \
   gprof-multi/report/text.c \
   gprof-multi/report/threads.c \
   gprof-multi/report/threads.h \

@@ -1,14 +1,15 @@
-/* The format of pprof: the message Profile of its profile.proto, not
-   compressed.  A function is one location.  */
+/* The format of pprof: the message Profile of its profile.proto.  A location
+   is an address, with a line for each function that is inlined there.  */
 
 #include "gprof-multi/report/formats.h"
 #include "gprof-multi/report/protobuf.h"
 #include "gprof-multi/support/escape.h"
+#include "gprof-multi/support/gzip.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The numbers of the fields, message by message.  */
 enum
@@ -19,6 +20,7 @@ enum
   PROFILE_LOCATION = 4,
   PROFILE_FUNCTION = 5,
   PROFILE_STRING = 6,
+  PROFILE_TIME = 9,
   PROFILE_PERIOD_TYPE = 11,
   PROFILE_PERIOD = 12,
 
@@ -36,6 +38,9 @@ enum
   MAPPING_LIMIT = 3,
   MAPPING_FILE = 5,
   MAPPING_HAS_FUNCTIONS = 7,
+  MAPPING_HAS_FILES = 8,
+  MAPPING_HAS_LINES = 9,
+  MAPPING_HAS_INLINES = 10,
 
   LOCATION_ID = 1,
   LOCATION_MAPPING = 2,
@@ -43,6 +48,7 @@ enum
   LOCATION_LINE = 4,
 
   LINE_FUNCTION = 1,
+  LINE_NUMBER = 2,
 
   FUNCTION_ID = 1,
   FUNCTION_NAME = 2,
@@ -57,6 +63,8 @@ struct writer
   const struct profile *profile;
   struct protobuf pending; /* Fields of the profile not yet written.  */
   struct map strings;
+  struct map functions; /* To their IDs, by index and source file.  */
+  bool *is_written;     /* For each location.  */
 };
 
 /* The index of TEXT in the table of strings, where it is put if it is new.  */
@@ -101,11 +109,12 @@ emit_mappings (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
   uint64_t *limits = xcalloc (profile->objects.count, sizeof *limits);
-  for (size_t i = 0; i < profile->functions.count; i++)
+  for (size_t i = 0; i < profile->locations.count; i++)
     {
-      const struct function *function = &profile->functions.items[i];
-      if (function->address >= limits[function->object])
-        limits[function->object] = function->address + 1;
+      const struct location *at = &profile->locations.items[i];
+      uint32_t object = profile->functions.items[at->function].object;
+      if (at->address >= limits[object])
+        limits[object] = at->address + 1;
     }
   /* pprof takes the first mapping for the program.  */
   for (int executables = 1; executables >= 0; executables--)
@@ -119,16 +128,29 @@ emit_mappings (struct writer *writer)
         protobuf_number (&mapping, MAPPING_LIMIT, limits[i]);
         protobuf_number (&mapping, MAPPING_FILE,
                          string_index (writer, object->path));
-        protobuf_number (&mapping, MAPPING_HAS_FUNCTIONS, true);
+        for (unsigned field = MAPPING_HAS_FUNCTIONS;
+             field <= MAPPING_HAS_INLINES; field++)
+          protobuf_number (&mapping, field, true);
         emit (writer, PROFILE_MAPPING, &mapping);
       }
   free (limits);
 }
 
-static void
-emit_function (struct writer *writer, const struct function *function,
-               uint64_t id)
+/* The ID of the function of AT, which is written if it is new.  pprof keeps
+   files with functions, so one with lines in several files has several.  */
+static uint32_t
+function_id (struct writer *writer, const struct location *at)
 {
+  const struct function *function
+      = &writer->profile->functions.items[at->function];
+  struct source_place declared = function->declared;
+  const char *file = at->place.file ?: declared.file ?: "";
+  uint32_t fresh = (uint32_t)writer->functions.count + 1;
+  uint32_t id = map_intern (&writer->functions, hash_string (file),
+                            at->function, fresh);
+  if (id != fresh)
+    return id;
+
   struct protobuf message = { 0 };
   protobuf_number (&message, FUNCTION_ID, id);
   protobuf_number (&message, FUNCTION_NAME,
@@ -138,27 +160,43 @@ emit_function (struct writer *writer, const struct function *function,
   if (strcmp (function->label, function->symbol) != 0)
     protobuf_number (&message, FUNCTION_SYMBOL,
                      string_index (writer, function->symbol));
-  struct source_place place = function->declared;
-  if (place.file)
-    {
-      protobuf_number (&message, FUNCTION_FILE,
-                       string_index (writer, place.file));
-      protobuf_number (&message, FUNCTION_START_LINE, place.line);
-    }
+  protobuf_number (&message, FUNCTION_FILE, string_index (writer, file));
+  if (declared.file && !strcmp (declared.file, file))
+    protobuf_number (&message, FUNCTION_START_LINE, declared.line);
   emit (writer, PROFILE_FUNCTION, &message);
+  return id;
 }
 
-static void
-emit_location (struct writer *writer, const struct function *function,
-               uint64_t id)
+/* Add the location INDEX to STACK, with those that it is inlined into, and
+   return how many they are.  It is written if it is new.  */
+static size_t
+add_location (struct writer *writer, struct protobuf *stack, uint32_t index)
 {
-  struct protobuf location = { 0 }, line = { 0 };
-  protobuf_number (&location, LOCATION_ID, id);
-  protobuf_number (&location, LOCATION_MAPPING, function->object + 1);
-  protobuf_number (&location, LOCATION_ADDRESS, function->address);
-  protobuf_number (&line, LINE_FUNCTION, id);
-  protobuf_nest (&location, LOCATION_LINE, &line);
-  emit (writer, PROFILE_LOCATION, &location);
+  const struct profile *profile = writer->profile;
+  const struct location *all = profile->locations.items;
+  bool is_new = !writer->is_written[index];
+  struct protobuf location = { 0 };
+  size_t depth = 0;
+  for (uint32_t at = index; at != NO_INDEX; at = all[at].inlined_into, depth++)
+    if (is_new)
+      {
+        struct protobuf line = { 0 };
+        protobuf_number (&line, LINE_FUNCTION, function_id (writer, &all[at]));
+        protobuf_number (&line, LINE_NUMBER, all[at].place.line);
+        protobuf_nest (&location, LOCATION_LINE, &line);
+      }
+  if (is_new)
+    {
+      protobuf_number (&location, LOCATION_ID, index + 1);
+      protobuf_number (&location, LOCATION_MAPPING,
+                       profile->functions.items[all[index].function].object
+                           + 1);
+      protobuf_number (&location, LOCATION_ADDRESS, all[index].address);
+      emit (writer, PROFILE_LOCATION, &location);
+    }
+  writer->is_written[index] = true;
+  protobuf_varint (stack, index + 1);
+  return depth;
 }
 
 static void
@@ -212,50 +250,65 @@ static void
 emit_samples (struct writer *writer)
 {
   const struct profile *profile = writer->profile;
-  const struct stack_node *nodes = profile->nodes.items;
+  const struct stack_node *frames = profile->frames.items;
   struct protobuf stack = { 0 };
   for (size_t i = 0; i < profile->weights.count && !ferror (writer->out); i++)
     {
       const struct thread_weight *weight = &profile->weights.items[i];
-      for (uint32_t at = weight->stack.node; at != NO_INDEX;
-           at = nodes[at].parent)
-        protobuf_varint (&stack, nodes[at].function + 1);
+      size_t covered = 0;
+      for (uint32_t at = weight->stack.frame; at != NO_INDEX;
+           at = frames[at].parent, covered--)
+        if (!covered)
+          covered = add_location (writer, &stack, frames[at].location);
       emit_sample (writer, &stack, weight->seconds,
                    &profile->threads.items[weight->thread]);
     }
   /* A classic file knows the innermost frame alone.  */
-  for (size_t i = 0; profile->is_classic && i < profile->functions.count; i++)
-    if (profile->functions.items[i].self_seconds > 0)
+  for (uint32_t i = 0; profile->is_classic && i < profile->locations.count;
+       i++)
+    if (profile->locations.items[i].seconds > 0)
       {
-        protobuf_varint (&stack, i + 1);
-        emit_sample (writer, &stack, profile->functions.items[i].self_seconds,
+        add_location (writer, &stack, i);
+        emit_sample (writer, &stack, profile->locations.items[i].seconds,
                      NULL);
       }
 }
 
-bool
-write_pprof (FILE *out, const struct subject *subject,
-             const struct report_request *request)
+static void
+emit_profile (FILE *out, const struct profile *profile)
 {
-  const struct profile *profile = &subject->profile;
-  (void)request;
-  if (isatty (fileno (out)))
-    return fail ("--format=pprof is binary; name a file for it with -o");
-  struct writer writer = { .out = out, .profile = profile };
+  struct writer writer
+      = { .out = out,
+          .profile = profile,
+          .is_written = xcalloc (profile->locations.count, sizeof (bool)) };
   string_index (&writer, "");
+  protobuf_number (&writer.pending, PROFILE_TIME, profile->start_ns);
   if (profile->quality.hz_asked)
     protobuf_number (&writer.pending, PROFILE_PERIOD,
                      nanoseconds (1.0 / profile->quality.hz_asked));
   emit_time_type (&writer, PROFILE_PERIOD_TYPE);
   emit_time_type (&writer, PROFILE_SAMPLE_TYPE);
   emit_mappings (&writer);
-  for (size_t i = 0; i < profile->functions.count; i++)
-    {
-      emit_function (&writer, &profile->functions.items[i], i + 1);
-      emit_location (&writer, &profile->functions.items[i], i + 1);
-    }
   emit_samples (&writer);
+  free (writer.is_written);
   free (writer.pending.bytes.items);
+  map_free (&writer.functions);
   map_free (&writer.strings);
-  return true;
+}
+
+bool
+write_pprof (FILE *out, const struct subject *subject,
+             const struct report_request *request)
+{
+  if (!request->output || fnmatch ("*.gz", request->output, 0) != 0)
+    {
+      emit_profile (out, &subject->profile);
+      return true;
+    }
+  struct buffer plain;
+  emit_profile (buffer_open (&plain), &subject->profile);
+  buffer_close (&plain);
+  bool ok = gzip_write (out, request->output, plain.bytes, plain.size);
+  free (plain.bytes);
+  return ok;
 }

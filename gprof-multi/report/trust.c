@@ -1,15 +1,19 @@
 #include "gprof-multi/report/trust.h"
 
+#include "gprof-multi/report/advice.h"
 #include "gprof-multi/support/escape.h"
+#include "gprof-multi/support/text.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum
 {
   TEXT_WIDTH = 59,
+  NOTABLE = 5,   /* The percentage of unsampled time that draws a warning.  */
   MAX_LISTED = 5 /* Processes that are named for having ended in one way.  */
 };
 
@@ -17,7 +21,14 @@ enum
 static void
 add (trust_lines *lines, enum trust_kind kind, const char *topic, char *text)
 {
-  *VECTOR_ADD (lines) = (struct trust_line){ kind, topic, text };
+  *VECTOR_ADD (lines) = (struct trust_line){ kind, topic, text, false };
+}
+
+static void
+add_essential (trust_lines *lines, enum trust_kind kind, const char *topic,
+               char *text)
+{
+  *VECTOR_ADD (lines) = (struct trust_line){ kind, topic, text, true };
 }
 
 /* TEXT and then MORE, both of which this consumes.  */
@@ -29,12 +40,6 @@ join (char *text, char *more)
   memcpy (text + length, more, size);
   free (more);
   return text;
-}
-
-static const char *
-plural (size_t count)
-{
-  return count == 1 ? "" : "s";
 }
 
 static void
@@ -56,6 +61,34 @@ add_processes (trust_lines *lines, const struct profile *profile,
   add (lines, TRUST_FIGURE, "Process:", text);
 }
 
+char *
+trust_time_of_day (const struct profile *profile, double seconds)
+{
+  time_t when = (time_t)((double)profile->start_ns / 1e9 + seconds);
+  struct tm parts = { 0 };
+  char text[64] = "";
+  localtime_r (&when, &parts);
+  strftime (text, sizeof text, "%F %T", &parts);
+  return xstrdup (text);
+}
+
+static void
+add_times (trust_lines *lines, const struct profile *profile)
+{
+  add (lines, TRUST_FIGURE, "Started:", trust_time_of_day (profile, 0));
+  const struct window *window = &profile->window;
+  if (window->is_set)
+    {
+      char *text = xasprintf ("%.3f to %.3f s into the run, from ",
+                              window->from, window->to);
+      add_essential (lines, TRUST_REMARK, "Stretch:",
+                     join (text, trust_time_of_day (profile, window->from)));
+    }
+  if (profile->has_base)
+    add_essential (lines, TRUST_REMARK, "Base:",
+                   xstrdup ("only what came after the earlier state is here"));
+}
+
 static void
 add_ends (trust_lines *lines, const struct profile *profile,
           const struct summary *summary, enum process_end end)
@@ -64,10 +97,13 @@ add_ends (trust_lines *lines, const struct profile *profile,
     [END_EXECED] = "went on to exec another program, which has its own file",
     [END_SNAPSHOT] = "had not ended when this snapshot was taken",
     [END_STILL_RUNNING] = "is still running; these are its figures so far",
+    [END_DETACHED] = "ran on when the recording ended",
     [END_ABNORMAL]
     = "did not end normally: it was killed, crashed or exited without libc",
   };
-  enum trust_kind kind = end == END_EXECED ? TRUST_REMARK : TRUST_WARNING;
+  enum trust_kind kind = end == END_EXECED || end == END_DETACHED
+                             ? TRUST_REMARK
+                             : TRUST_WARNING;
   size_t listed = 0;
   for (size_t i = 0; i < profile->processes.count && listed < MAX_LISTED; i++)
     if (profile->processes.items[i].end == end)
@@ -88,10 +124,12 @@ add_state (trust_lines *lines, const struct profile *profile,
   add_ends (lines, profile, summary, END_SNAPSHOT);
   if (profile->processes.count == 1)
     add_ends (lines, profile, summary, END_EXECED);
+  add_ends (lines, profile, summary, END_DETACHED);
   if (profile->is_narrowed)
-    add (lines, TRUST_REMARK, "Narrowed:",
-         xasprintf ("to %.2f seconds by --object; other callers are <outside>",
-                    profile->seconds));
+    add_essential (
+        lines, TRUST_REMARK, "Narrowed:",
+        xasprintf ("to %.2f seconds by --object; other callers are <outside>",
+                   profile->seconds));
   if (profile->quality.was_paused)
     add (lines, TRUST_WARNING, "Recording:",
          xasprintf ("%s; only what ran while it was on is here",
@@ -148,6 +186,87 @@ add_lost_samples (trust_lines *lines, const struct quality *quality)
   add (lines, lost_time ? TRUST_WARNING : TRUST_FIGURE, "Samples lost:", text);
 }
 
+/* Above NOTABLE percent, say how much time no sample saw, and why.  */
+static void
+add_unsampled (trust_lines *lines, const struct profile *profile)
+{
+  static const char *const causes[GMON_CAUSES] = {
+    [GMON_CAUSE_START] = "in starting processes and threads",
+    [GMON_CAUSE_END] = "in threads that ended before their next sample",
+    [GMON_CAUSE_BLOCKED_SIGNAL]
+    = "while the program blocked the sampling signal",
+    [GMON_CAUSE_WITHHELD] = "while the kernel sent no samples",
+    [GMON_CAUSE_SANDBOX] = "in the program's sandbox (try --source=outside)",
+    [GMON_CAUSE_NO_SOURCE] = "with neither a timer nor a perf event",
+    [GMON_CAUSE_STOPPED] = "while the process was stopped",
+    [GMON_CAUSE_NO_PROC] = "while /proc could not be read",
+    [GMON_CAUSE_IO_URING]
+    = "in threads whose io_uring waits a sample would end",
+    [GMON_CAUSE_LOST] = "while samples came faster than they were read",
+    [GMON_CAUSE_KERNEL] = "in the kernel, where sampling is not permitted",
+  };
+  const struct quality *quality = &profile->quality;
+  double share = percent (quality->unsampled_seconds, profile->run_seconds);
+  if (share <= NOTABLE)
+    return;
+  char *text = xasprintf ("%.1f%% of the time has no stack", share);
+  double unexplained = quality->unsampled_seconds;
+  for (size_t cause = 0; cause < GMON_CAUSES; cause++)
+    {
+      double seconds = quality->unsampled_by_cause[cause];
+      if (!causes[cause] || seconds < quality->unsampled_seconds / 10)
+        continue;
+      append (&text, ";\n%.1f%% %s", percent (seconds, profile->run_seconds),
+              causes[cause]);
+      unexplained -= seconds;
+    }
+  if (unexplained > quality->unsampled_seconds / 2)
+    append (&text,
+            ";\n%.1f%% in short threads or with the sampling signal blocked",
+            percent (unexplained, profile->run_seconds));
+  add (lines, TRUST_WARNING, "Unsampled:", text);
+}
+
+/* Add the shares of the states from FIRST to LAST to *TEXT.  */
+static void
+append_states (char **text, const struct profile *profile,
+               enum time_state first, enum time_state last)
+{
+  static const char *const words[TIME_STATES] = {
+    [STATE_SYSTEM_CALL] = "in system calls",
+    [STATE_PAGE_FAULT] = "in page faults",
+    [STATE_KERNEL] = "for other causes",
+    [STATE_RUNNABLE] = "waiting for a core",
+    [STATE_BLOCKED] = "blocked",
+  };
+  for (enum time_state state = first; state <= last; state++)
+    {
+      double share = percent (profile->quality.seconds_by_state[state],
+                              profile->run_seconds);
+      if (share >= 0.5)
+        append (text, "%s%.1f%% %s", *text ? ", " : "", share, words[state]);
+    }
+}
+
+static void
+add_states (trust_lines *lines, const struct profile *profile)
+{
+  const double *seconds = profile->quality.seconds_by_state;
+  char *kernel = NULL, *waiting = NULL;
+  if (percent (seconds[STATE_SYSTEM_CALL] + seconds[STATE_PAGE_FAULT],
+               profile->run_seconds)
+      >= 1)
+    append_states (&kernel, profile, STATE_SYSTEM_CALL, STATE_KERNEL);
+  else if (percent (seconds[STATE_KERNEL], profile->run_seconds) >= 1)
+    kernel = xasprintf ("%.1f%%",
+                        percent (seconds[STATE_KERNEL], profile->run_seconds));
+  append_states (&waiting, profile, STATE_RUNNABLE, STATE_BLOCKED);
+  if (kernel)
+    add_essential (lines, TRUST_FIGURE, "Kernel:", kernel);
+  if (waiting)
+    add_essential (lines, TRUST_FIGURE, "Waiting:", waiting);
+}
+
 static void
 add_stacks (trust_lines *lines, const struct quality *quality,
             const struct summary *summary)
@@ -185,7 +304,7 @@ add_uninstrumented (trust_lines *lines, const struct summary *summary)
   for (size_t i = 0; i < summary->objects.count; i++)
     {
       const struct profile_object *object = summary->objects.items[i].object;
-      if (object->instrumented || object->is_pseudo)
+      if (object->instrumented || object->is_pseudo || object->is_named)
         continue;
       size_t width = strlen (object->label) + 2;
       bool fits = column + width <= TEXT_WIDTH;
@@ -204,15 +323,10 @@ about_calls (const struct profile *profile, const struct summary *summary)
 {
   if (summary->counted && !summary->counted_at_symbol)
     return NULL;
-  if (profile->by_thread)
-    return "left out, since they are not counted by thread";
-  if (profile->quality.was_paused && !profile->functions.count)
-    return "none; switch recording on with GMON_SIGNAL or gmon_start";
   if (summary->counted_at_symbol)
     return "counts marked * (GMON_LIBCALLS) cover only calls through\n"
            "the dynamic symbol";
-  return "none were counted; for exact counts, compile with -pg or\n"
-         "-finstrument-functions, or name libraries in GMON_LIBCALLS";
+  return advice_on_calls (profile);
 }
 
 trust_lines
@@ -221,14 +335,17 @@ trust_describe (const struct profile *profile, const struct summary *summary)
   const struct quality *quality = &profile->quality;
   trust_lines lines = { 0 };
   add_processes (&lines, profile, summary);
+  add_times (&lines, profile);
   add_state (&lines, profile, summary);
   add (&lines, TRUST_FIGURE, "Clock:",
        xasprintf ("%s, %.2f seconds in %" PRIu64 " sample%s",
                   clock_name (quality->clock), profile->run_seconds,
                   summary->samples, plural (summary->samples)));
+  add_states (&lines, profile);
   add_source (&lines, quality);
   add_rate (&lines, quality, summary);
   add_lost_samples (&lines, quality);
+  add_unsampled (&lines, profile);
   add_stacks (&lines, quality, summary);
   add_uninstrumented (&lines, summary);
   if (quality->lost_calls)
@@ -242,6 +359,10 @@ trust_describe (const struct profile *profile, const struct summary *summary)
   for (size_t i = 0; i < quality->notes.count; i++)
     add (&lines, TRUST_WARNING,
          "Note:", escape_text (quality->notes.items[i], ""));
+  string_list advice = advise (profile);
+  for (size_t i = 0; i < advice.count; i++)
+    add (&lines, TRUST_REMARK, i ? "" : "To see more:", advice.items[i]);
+  free (advice.items);
   return lines;
 }
 

@@ -18,6 +18,7 @@ struct trust_line
   enum trust_kind kind;
   const char *topic; /* Empty if it continues the line before.  */
   char *text;        /* Printable, with a newline where it is too wide.  */
+  bool is_essential; /* Even the summary has it, as it has all warnings.  */
 };
 
 typedef VECTOR (struct trust_line) trust_lines;
@@ -26,6 +27,9 @@ typedef VECTOR (struct trust_line) trust_lines;
 trust_lines trust_describe (const struct profile *profile,
                             const struct summary *summary);
 void trust_free (trust_lines *lines);
+
+/* A new string with the local date and time, SECONDS into the run.  */
+char *trust_time_of_day (const struct profile *profile, double seconds);
 
 /* A new string that lists the ways in which samples were taken.  */
 char *trust_sources (const struct quality *quality);

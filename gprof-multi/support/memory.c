@@ -45,6 +45,19 @@ xasprintf (const char *format, ...)
   return checked (length < 0 ? NULL : string);
 }
 
+FILE *
+buffer_open (struct buffer *buffer)
+{
+  buffer->stream = checked (open_memstream (&buffer->bytes, &buffer->size));
+  return buffer->stream;
+}
+
+void
+buffer_close (struct buffer *buffer)
+{
+  checked (fclose (buffer->stream) ? NULL : buffer->bytes);
+}
+
 void *
 vector_extend (void *items, size_t count, size_t *capacity, size_t size)
 {

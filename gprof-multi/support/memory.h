@@ -6,6 +6,7 @@
 #include "gprof-multi/support/message.h"
 
 #include <stddef.h>
+#include <stdio.h>
 
 #define NEVER_NULL __attribute__ ((returns_nonnull))
 #define COUNT_OF(array) (sizeof (array) / sizeof (array)[0])
@@ -16,6 +17,17 @@ void *xcalloc (size_t count, size_t size) NEVER_NULL;
 void *xreallocarray (void *old, size_t count, size_t size) NEVER_NULL;
 char *xstrdup (const char *string) NEVER_NULL;
 char *xasprintf (const char *format, ...) PRINTF_LIKE (1) NEVER_NULL;
+
+/* A stream into memory.  After buffer_close, BYTES is the caller's to free. */
+struct buffer
+{
+  FILE *stream;
+  char *bytes;
+  size_t size;
+};
+
+FILE *buffer_open (struct buffer *buffer) NEVER_NULL;
+void buffer_close (struct buffer *buffer);
 
 /* A zeroed vector is empty; free ITEMS to dispose of it.  */
 #define VECTOR(type)                                                          \

@@ -95,23 +95,30 @@ print_edge (const struct printer *to, const struct edge *edge, uint32_t other)
   end_line (to, graph_row (graph, other));
 }
 
-/* Under -l, a caller is named with the line that calls.  If there are more,
-   they follow it with their counts, since time is known only for them all.  */
+/* Under -l, a caller is named with the line that calls.  Several lines of a
+   counted arc follow it with their counts; those of a sampled arc share out
+   its time.  */
 static void
 print_parent (const struct printer *to, uint32_t index)
 {
   const struct graph *graph = to->graph;
   const struct edge *edge = &graph->edges.items[index];
-  if (!graph->edge_lines.count
-      || group_size (&graph->lines_of_edge, index) != 1)
+  size_t lines = graph->edge_lines.count
+                     ? group_size (&graph->lines_of_edge, index)
+                     : 0;
+  bool is_sampled = graph->is_measured && !edge->calls;
+  if (!lines || (lines > 1 && !is_sampled))
     print_edge (to, edge, edge->caller);
-  if (!graph->edge_lines.count)
+  if (!lines)
     return;
   FOR_GROUP (at, graph->lines_of_edge, index)
   {
     const struct edge_line *line = &graph->edge_lines.items[*at];
-    if (group_size (&graph->lines_of_edge, index) == 1)
-      print_edge (to, edge, line->row);
+    struct edge part = *edge;
+    part.self *= line->self_share;
+    part.children *= line->children_share;
+    if (lines == 1 || is_sampled)
+      print_edge (to, lines == 1 ? edge : &part, line->row);
     else
       {
         skip_times (to);

@@ -2,6 +2,7 @@
 
 #include "gprof-multi/gprof/annotation.h"
 #include "gprof-multi/gprof/print/sections.h"
+#include "gprof-multi/load/source_files.h"
 #include "gprof-multi/support/escape.h"
 #include "gprof-multi/support/lines.h"
 #include "gprof-multi/support/output.h"
@@ -9,7 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum
 {
@@ -17,36 +17,6 @@ enum
   FIGURES_WIDTH = 12,
   FIGURES_SIZE = 256
 };
-
-/* The debug data could name a device or a pipe.  */
-static bool
-is_regular (const char *path)
-{
-  struct stat status;
-  return stat (path, &status) == 0 && S_ISREG (status.st_mode);
-}
-
-/* PATH itself, or the longest end of it that is in one of FOLDERS or in the
-   current one.  NULL if there is none.  */
-static char *
-find_source (const char *path, const string_list *folders)
-{
-  if (is_regular (path))
-    return xstrdup (path);
-  for (size_t i = 0; i <= folders->count; i++)
-    for (const char *end = path; end; end = strchr (end + 1, '/'))
-      {
-        char *moved
-            = xasprintf ("%s/%s", i < folders->count ? folders->items[i] : ".",
-                         end + (*end == '/'));
-        if (is_regular (moved))
-          return moved;
-        free (moved);
-        if (!*end)
-          break;
-      }
-  return NULL;
-}
 
 static void
 print_margin (const struct printer *to, const struct line_note *note)
@@ -88,16 +58,24 @@ print_summary (const struct printer *to, const struct annotated_file *file)
 {
   uint64_t top = to->options->table_length;
   double lines = (double)file->notes.count;
+  bool by_time = to->graph->is_measured && !file->calls && file->busiest.count;
   if (top)
-    fprintf (to->out, "\n\nTop %" PRIu64 " Lines:\n\n     Line      Count\n\n",
-             top);
+    fprintf (to->out, "\n\nTop %" PRIu64 " Lines:\n\n     Line %10s\n\n", top,
+             by_time ? "Seconds" : "Count");
   for (size_t i = 0; i < top && i < file->busiest.count; i++)
     {
       const struct line_note *note
           = &file->notes.items[file->busiest.items[i]];
-      fprintf (to->out, "%9" PRIu32 " %10" PRIu64 "\n", note->line,
-               note->calls);
+      if (by_time)
+        fprintf (to->out, "%9" PRIu32 " %10.*f\n", note->line, to->decimals,
+                 note->seconds);
+      else
+        fprintf (to->out, "%9" PRIu32 " %10" PRIu64 "\n", note->line,
+                 note->calls);
     }
+  /* A line that no sample hit may have run all the same.  */
+  if (to->graph->is_measured && to->options->by_line)
+    return;
   fprintf (to->out,
            "\nExecution Summary:\n\n"
            "%9zu   Executable lines in this file\n"
@@ -126,7 +104,7 @@ print_text (const struct printer *to, const struct annotated_file *file,
     }
   if (note < end && !to->graph->dialect->misplaces_lines)
     warning ("%s: has no line %" PRIu32 "; it has changed since it was built",
-             file->path, note->line);
+             file->place.file, note->line);
   print_summary (to, file);
 }
 
@@ -135,10 +113,10 @@ static bool
 write_apart (struct printer to, const annotation *files, size_t index,
              const struct text_lines *text)
 {
-  const char *base = basename (files->items[index].path);
+  const char *base = basename (files->items[index].place.file);
   size_t namesakes = 0;
   for (size_t i = 0; i < index; i++)
-    namesakes += !strcmp (basename (files->items[i].path), base);
+    namesakes += !strcmp (basename (files->items[i].place.file), base);
   char *name = namesakes ? xasprintf ("%s.%zu-ann", base, namesakes + 1)
                          : xasprintf ("%s-ann", base);
   struct output output;
@@ -153,45 +131,35 @@ write_apart (struct printer to, const annotation *files, size_t index,
   return ok;
 }
 
-/* A source that cannot be read gets a message, and the others go on.  */
-static bool
-read_source (const struct printer *to, const char *path,
-             struct text_lines *text)
-{
-  char *found = find_source (path, &to->options->source_path);
-  bool ok = found && text_lines_read (text, found);
-  if (!found)
-    warning ("%s: cannot find this source; give its folder with "
-             "--directory-path",
-             path);
-  free (found);
-  return ok;
-}
-
 bool
 print_source (const struct printer *to)
 {
   annotation files = annotate (to->graph);
+  struct source_files sources = { .profile = to->graph->profile,
+                                  .folders = &to->options->source_path };
   bool ok = true, is_first = true;
   if (!files.count)
     warning ("no source line has a count; build with -g and -pg%s",
              to->graph->is_measured ? ", or add -l to see time by line" : "");
   for (size_t i = 0; ok && i < files.count; i++)
     {
-      struct text_lines text = { 0 };
-      bool is_read = read_source (to, files.items[i].path, &text);
+      const struct source_file *source = source_file_of (
+          &sources, files.items[i].object, files.items[i].place);
+      bool is_read = source->is_usable;
+      if (source->trouble)
+        warning ("%s: %s", files.items[i].place.file, source->trouble);
       if (is_read && to->options->separate_files)
-        ok = write_apart (*to, &files, i, &text);
+        ok = write_apart (*to, &files, i, &source->text);
       else if (is_read)
         {
           put_text (to, is_first ? "*** File " : "\n\f\n*** File ");
-          print_escaped (to->out, files.items[i].path);
+          print_escaped (to->out, files.items[i].place.file);
           put_text (to, ":\n");
-          print_text (to, &files.items[i], &text);
+          print_text (to, &files.items[i], &source->text);
           is_first = false;
         }
-      text_lines_free (&text);
     }
+  source_files_free (&sources);
   annotation_free (&files);
   return ok;
 }

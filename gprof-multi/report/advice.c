@@ -1,0 +1,149 @@
+#include "gprof-multi/report/advice.h"
+
+#include "gprof-multi/analysis/hot_path.h"
+#include "gprof-multi/analysis/summary.h"
+#include "gprof-multi/object/advice.h"
+#include "gprof-multi/support/escape.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The percentage of a run from which a gap is worth a sentence.  */
+#define MUCH 10
+
+enum
+{
+  FEW_SAMPLES = 50
+};
+
+static const char how_to_count[]
+    = "none were counted; for exact counts, record with --count='*'\n"
+      "(GMON_COUNT), or compile with -pg or -finstrument-functions";
+
+/* What is missing of the self time of one object.  */
+struct gaps
+{
+  double nameless;
+  double lineless; /* In the user's own code.  */
+};
+
+static struct gaps *
+find_gaps (const struct profile *profile)
+{
+  struct gaps *gaps = xcalloc (profile->objects.count, sizeof *gaps);
+  for (size_t i = 0; i < profile->functions.count; i++)
+    {
+      const struct function *function = &profile->functions.items[i];
+      if (function->is_nameless)
+        gaps[function->object].nameless += function->self_seconds;
+    }
+  for (size_t i = 0; profile->has_lines && i < profile->locations.count; i++)
+    {
+      const struct location *it = &profile->locations.items[i];
+      if (it->seconds > 0 && !it->place.file
+          && is_own_code (profile, it->function, it->place))
+        gaps[profile->functions.items[it->function].object].lineless
+            += it->seconds;
+    }
+  return gaps;
+}
+
+static void
+advise_on_objects (string_list *advice, const struct profile *profile)
+{
+  struct gaps *gaps = find_gaps (profile);
+  for (size_t i = 0; i < profile->objects.count; i++)
+    {
+      const struct profile_object *object = &profile->objects.items[i];
+      double nameless = percent (gaps[i].nameless, profile->run_seconds);
+      /* A warning has already named an object that was not found.  */
+      if (!object->is_found || object->is_named || *object->path != '/')
+        continue;
+      if (nameless >= MUCH)
+        {
+          char *step = advice_for_names (object->real_path ?: object->path);
+          char *printable = escape_text (step, "");
+          *VECTOR_ADD (advice)
+              = xasprintf ("%.0f%% in %s has no names: %s", nameless,
+                           object->label, printable);
+          free (printable);
+          free (step);
+        }
+      else if (percent (gaps[i].lineless, profile->run_seconds) >= MUCH)
+        *VECTOR_ADD (advice)
+            = xasprintf ("for lines and inlined functions, build %s with -g",
+                         object->label);
+    }
+  free (gaps);
+}
+
+static bool
+has_object (const struct profile *profile, const char *path)
+{
+  for (size_t i = 0; i < profile->objects.count; i++)
+    if (!strcmp (profile->objects.items[i].path, path))
+      return true;
+  return false;
+}
+
+static bool
+has_note_on (const struct profile *profile, const char *topic)
+{
+  for (size_t i = 0; i < profile->quality.notes.count; i++)
+    if (strstr (profile->quality.notes.items[i], topic))
+      return true;
+  return false;
+}
+
+string_list
+advise (const struct profile *profile)
+{
+  const struct quality *quality = &profile->quality;
+  string_list advice = { 0 };
+  advise_on_objects (&advice, profile);
+  if (percent (profile->kernel_seconds, profile->run_seconds) >= 2 * MUCH
+      && !has_object (profile, GMON_KERNEL_PATH)
+      && !has_note_on (profile, "kernel"))
+    *VECTOR_ADD (&advice)
+        = xstrdup ("for the kernel's own functions, record with --kernel");
+  bool is_part = profile->is_narrowed || profile->by_thread
+                 || profile->window.is_set || profile->has_base
+                 || quality->was_paused;
+  if (quality->hz_asked && profile->samples < FEW_SAMPLES && !is_part)
+    *VECTOR_ADD (&advice) = xasprintf (
+        "few samples: run longer%s", quality->clock == GMON_CLOCK_CPU
+                                         ? ", or see waiting with --clock=wall"
+                                         : "");
+  return advice;
+}
+
+const char *
+advice_on_calls (const struct profile *profile)
+{
+  if (profile->by_thread)
+    return "left out, since they are not counted by thread";
+  if (profile->window.is_set)
+    return "not counted in a stretch of the run, since they have no times";
+  if (profile->quality.sources & GMON_SOURCE_OUTSIDE)
+    return "not counted, since the process was recorded from outside";
+  if (profile->quality.was_paused && !profile->functions.count)
+    return "none; switch recording on with 'gprof-multi ctl on',\n"
+           "GMON_SIGNAL or gmon_start";
+  for (size_t i = 0; i < profile->objects.count; i++)
+    {
+      const struct profile_object *object = &profile->objects.items[i];
+      if (object->instrumented || object->libcalls)
+        return "none were made to the objects that are counted";
+    }
+  if (has_note_on (profile, "GMON_COUNT")
+      || has_note_on (profile, "GMON_LIBCALLS"))
+    return "none were counted; the note says why";
+  return how_to_count;
+}
+
+bool
+advice_is_to_count (const struct profile *profile)
+{
+  return !profile->is_classic && !profile_counts_calls (profile)
+         && advice_on_calls (profile) == how_to_count;
+}

@@ -1,0 +1,18 @@
+/* A chain of calls on a few lines, however long it is.  */
+
+#ifndef GPROF_MULTI_REPORT_PATH_ROWS_H
+#define GPROF_MULTI_REPORT_PATH_ROWS_H
+
+#include "gprof-multi/analysis/hot_path.h"
+#include "gprof-multi/report/rows.h"
+
+/* Drop the frames of PATH that only start a program or a thread.  */
+void path_trim (const struct profile *profile, hot_spots *path);
+
+/* Print the steps of PATH that tell the most, on at most ROWS lines.  */
+void print_path (struct sheet *sheet, const hot_spots *path, size_t rows);
+
+/* A new string, "FILE:LINE" without folders, or empty.  */
+char *place_text (struct source_place place);
+
+#endif

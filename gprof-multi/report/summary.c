@@ -1,0 +1,240 @@
+#include "gprof-multi/report/summary.h"
+
+#include "gprof-multi/load/source_files.h"
+#include "gprof-multi/report/advice.h"
+#include "gprof-multi/report/path_rows.h"
+#include "gprof-multi/report/trust.h"
+#include "gprof-multi/support/escape.h"
+#include "gprof-multi/support/path.h"
+#include "gprof-multi/support/quote.h"
+#include "gprof-multi/support/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* Numbers of lines.  With the prompt, a summary fills a terminal of 24.  */
+enum
+{
+  SUMMARY_ROWS = 23,
+  MOST_WARNINGS = 3,
+  MOST_OBJECTS = 2,
+  MOST_OWN_LINES = 3,
+  MOST_ADVICE = 3,
+  SECTION_HEAD = 2 /* A blank line and a heading.  */
+};
+
+/* The least percentage of the run for which a line of source is shown.  */
+#define NOTABLE 5
+
+static void
+print_title (struct sheet *sheet)
+{
+  const struct profile *profile = sheet->profile;
+  char *figures = xasprintf ("%.2f s", profile->run_seconds);
+  if (profile->is_classic)
+    append (&figures, "; totals are estimates");
+  else
+    {
+      append (&figures, " %s",
+              profile->quality.clock == GMON_CLOCK_WALL ? "wall" : "CPU");
+      if (profile->processes.count > 1)
+        append (&figures, " in %zu processes", profile->processes.count);
+      char *day = trust_time_of_day (profile, profile->window.from);
+      append (&figures, ", %s", day);
+      free (day);
+    }
+  char *command
+      = escape_text (profile->is_classic ? profile->objects.items[0].label
+                                         : profile->processes.items[0].command,
+                     "");
+  size_t taken = strlen (figures) + strlen ("...: ");
+  size_t length = text_length_within (
+      command, MAX (sheet->screen->columns, taken + 8) - taken);
+  screen_line (sheet->out, sheet->screen, STYLE_HEADING, "%.*s%s: %s",
+               (int)length, command, command[length] ? "..." : "", figures);
+  free (command);
+  free (figures);
+}
+
+/* Print at most MOST of LINES, which this frees, and return how many.  */
+static size_t
+print_some (struct sheet *sheet, enum style style, string_list *lines,
+            size_t most)
+{
+  size_t count = MIN (lines->count, most);
+  for (size_t i = 0; i < count; i++)
+    screen_line (sheet->out, sheet->screen, style, "%s%s", lines->items[i],
+                 i + 1 == most && count < lines->count ? " ..." : "");
+  string_list_free (lines);
+  return count;
+}
+
+/* What the head says of the states, and whatever it warns of.  Return the
+   number of lines.  */
+static size_t
+print_trust (struct sheet *sheet)
+{
+  if (sheet->profile->is_classic)
+    return 0;
+  struct summary summary = summarize (sheet->profile);
+  trust_lines all = trust_describe (sheet->profile, &summary);
+  string_list facts = { 0 }, warnings = { 0 };
+  for (const struct trust_line *it = all.items; it < all.items + all.count;
+       it++)
+    if (*it->topic && (it->kind == TRUST_WARNING || it->is_essential))
+      {
+        char *text = xasprintf ("%-8s %s", it->topic, it->text);
+        text_wrap (it->kind == TRUST_WARNING ? &warnings : &facts, text,
+                   sheet->screen->columns);
+        free (text);
+      }
+  trust_free (&all);
+  summary_free (&summary);
+  size_t count = print_some (sheet, STYLE_PLAIN, &facts, MOST_WARNINGS);
+  return count + print_some (sheet, STYLE_WARNING, &warnings, MOST_WARNINGS);
+}
+
+static void
+print_own_lines (struct sheet *sheet, const hot_spots *lines,
+                 const struct report_request *request)
+{
+  const struct profile *profile = sheet->profile;
+  struct source_files files
+      = { .profile = profile, .folders = &request->gprof->source_path };
+  putc ('\n', sheet->out);
+  screen_line (
+      sheet->out, sheet->screen, STYLE_HEADING,
+      "Hottest lines of your code, with the libraries that they call");
+  for (const struct hot_spot *it = lines->items;
+       it < lines->items + lines->count; it++)
+    {
+      const struct source_file *file = source_file_of (
+          &files, profile->functions.items[it->function].object, it->place);
+      /* There is no room here to say that the text is in doubt.  */
+      char *text = source_line (file, file->trouble ? 0 : it->place.line);
+      char *figures
+          = xasprintf ("%5.1f%%  ", sheet_share (sheet, it->seconds));
+      char *place = place_text (it->place);
+      append (&figures, "%s  ", place);
+      enum style style = it == lines->items ? STYLE_HOT : STYLE_PLAIN;
+      if (*text)
+        screen_line (sheet->out, sheet->screen, style, "%s%s", figures,
+                     text + strspn (text, " "));
+      else
+        sheet_row (sheet, style, figures, it->function, "");
+      free (place);
+      free (figures);
+      free (text);
+    }
+  source_files_free (&files);
+}
+
+/* The function whose listing tells the most, or NO_INDEX: the last of the
+   user's own on PATH that is more than a single call.  */
+static uint32_t
+worth_listing (const struct profile *profile, const hot_spots *path)
+{
+  uint32_t best = NO_INDEX;
+  for (const struct hot_spot *it = path->items; it < path->items + path->count;
+       it++)
+    if (it->place.file && is_own_code (profile, it->function, it->place)
+        && (best == NO_INDEX || it->seconds >= path->items[0].seconds / 4))
+      best = it->function;
+  return best;
+}
+
+/* Commands that show more of this profile, and then other ways to record.  */
+static string_list
+next_steps (const struct sheet *sheet, const hot_spots *path)
+{
+  const struct profile *profile = sheet->profile;
+  uint32_t function = worth_listing (profile, path);
+  char *views = xstrdup ("More: ");
+  if (function != NO_INDEX)
+    {
+      char *spec
+          = shell_quote (profile->functions.items[function].short_label);
+      if (strlen (spec) < sheet->screen->columns / 2)
+        append (&views, "--list=%s, ", spec);
+      else
+        append (&views, "--list=FUNCTION, ");
+      free (spec);
+    }
+  if (profile->processes.count > 1)
+    append (&views, "--processes, ");
+  else if (profile->threads.count > 1)
+    append (&views, "--threads, ");
+  append (&views, "--format=html -o profile.html");
+
+  string_list steps = { 0 }, advice = advise (profile);
+  *VECTOR_ADD (&steps) = views;
+  if (!advice.count && advice_is_to_count (profile))
+    *VECTOR_ADD (&advice)
+        = xstrdup ("for exact counts of calls, record with --count='*'");
+  for (size_t i = 0; i < advice.count; i++)
+    {
+      string_list lines = { 0 };
+      text_wrap (&lines, advice.items[i],
+                 sheet->screen->columns - strlen ("      "));
+      for (size_t j = 0; j < lines.count && steps.count < MOST_ADVICE; j++)
+        *VECTOR_ADD (&steps) = xasprintf ("      %s", lines.items[j]);
+      string_list_free (&lines);
+    }
+  string_list_free (&advice);
+  return steps;
+}
+
+void
+print_summary (struct sheet *sheet, const struct report_request *request)
+{
+  const struct profile *profile = sheet->profile;
+  index_list functions = functions_in_order (profile, BY_SELF);
+  hot_spots path = hottest_path (profile), lines = hottest_own_lines (profile);
+  string_list steps = next_steps (sheet, &path);
+  path_trim (profile, &path);
+
+  print_title (sheet);
+  size_t room = SUMMARY_ROWS - 1 - steps.count - 1 - SECTION_HEAD;
+  room -= print_object_shares (sheet, MOST_OBJECTS);
+  room -= print_trust (sheet);
+  room -= path.count ? SECTION_HEAD : 0;
+
+  /* The three lists share what is left, which is at least 6 lines.  */
+  lines.count = MIN (lines.count, MIN (MOST_OWN_LINES, (room - 4) / 3));
+  while (lines.count
+         && sheet_share (sheet, lines.items[lines.count - 1].seconds)
+                < NOTABLE)
+    lines.count--;
+  room -= lines.count ? SECTION_HEAD + lines.count : 0;
+  size_t function_rows
+      = MIN (functions.count, room - MIN (path.count, (room + 1) / 2));
+  /* Rows that round to nothing give way to the path.  */
+  while (function_rows > 1 && room - function_rows < path.count
+         && sheet_share (sheet, profile->functions
+                                    .items[functions.items[function_rows - 1]]
+                                    .self_seconds)
+                < 1)
+    function_rows--;
+
+  putc ('\n', sheet->out);
+  if (functions.count)
+    print_functions (sheet, &functions, function_rows, 0);
+  else
+    screen_line (sheet->out, sheet->screen, STYLE_PLAIN,
+                 "No time and no calls were recorded.");
+  if (path.count)
+    {
+      putc ('\n', sheet->out);
+      screen_line (sheet->out, sheet->screen, STYLE_HEADING, "Hottest path");
+      print_path (sheet, &path, room - function_rows);
+    }
+  if (lines.count)
+    print_own_lines (sheet, &lines, request);
+  putc ('\n', sheet->out);
+  print_some (sheet, STYLE_FAINT, &steps, MOST_ADVICE);
+  free (functions.items);
+  free (path.items);
+  free (lines.items);
+}
