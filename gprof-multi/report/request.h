@@ -17,7 +17,7 @@ struct report_request
   struct screen screen; /* What the report is written to.  */
   string_list listed;   /* SPECs whose source is wanted...  */
   string_list disassembled; /* ...and those whose instructions are.  */
-  bool no_source;           /* A page is to hold no source.  */
+  bool omits_source;        /* A page is to hold no source.  */
   const char *output; /* The name of the file that is written, or NULL.  */
   bool show_threads;
   bool show_processes;
