@@ -3,6 +3,8 @@ runtime_sources += \
   libmcount/store/draft.h \
   libmcount/store/file.c \
   libmcount/store/file.h \
+  libmcount/store/kernel_names.c \
+  libmcount/store/kernel_names.h \
   libmcount/store/names.c \
   libmcount/store/names.h \
   libmcount/store/naming.c \

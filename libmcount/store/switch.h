@@ -18,8 +18,6 @@ bool switch_take_order (struct store *store, bool *on);
 void switch_join_run (struct store *store, const struct store *parent,
                       const char *first_path);
 
-void set_recording (bool on);
-
 /* Obey the switch of this process.  */
 static inline void
 follow_switch (void)
