@@ -141,8 +141,8 @@ reserve_name (struct store *store, enum named_object object)
 }
 
 void
-put_name (struct store *store, struct gmon_frame reserved,
-          const struct code_name *name)
+name_reserved (struct store *store, struct gmon_frame reserved,
+               const struct code_name *name)
 {
   struct gmon_name model = model_of (reserved.object, name);
   model.start = reserved.address;

@@ -31,8 +31,8 @@ struct gmon_frame intern_name (struct store *store, enum named_object object,
 /* For code whose name comes later: a frame at an address of its own, and then
    its name, which is not compared with others.  */
 struct gmon_frame reserve_name (struct store *store, enum named_object object);
-void put_name (struct store *store, struct gmon_frame reserved,
-               const struct code_name *name);
+void name_reserved (struct store *store, struct gmon_frame reserved,
+                    const struct code_name *name);
 
 /* Give back the memory that intern_name has taken.  */
 void names_end (struct store *store);

@@ -1,0 +1,172 @@
+#include "gprof-multi/attach/procfs.h"
+
+#include "libmcount/base/clock.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sysmacros.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+void
+procfs_list (int pid, id_list *ids)
+{
+  char path[32] = "/proc";
+  if (pid)
+    snprintf (path, sizeof path, "/proc/%d/task", pid);
+  DIR *folder = opendir (path);
+  if (!folder)
+    return;
+  for (const struct dirent *entry; (entry = readdir (folder));)
+    {
+      int id = (int)strtol (entry->d_name, NULL, 10);
+      if (id > 0)
+        *VECTOR_ADD (ids) = id;
+    }
+  closedir (folder);
+}
+
+int
+procfs_open (int tid, const char *name)
+{
+  char path[64];
+  snprintf (path, sizeof path, "/proc/%d/task/%d/%s", tid, tid, name);
+  return open (path, O_RDONLY | O_CLOEXEC);
+}
+
+static size_t
+read_from (int tid, const char *name, int fd, char *text, size_t size)
+{
+  int opened = fd < 0 ? procfs_open (tid, name) : fd;
+  ssize_t length = opened < 0 ? 0 : pread (opened, text, size - 1, 0);
+  if (opened != fd)
+    close (opened);
+  text[greater (length, 0)] = 0;
+  return greater (length, 0);
+}
+
+size_t
+procfs_read (int tid, const char *name, char *text, size_t size)
+{
+  return read_from (tid, name, -1, text, size);
+}
+
+int
+procfs_process_of (int tid)
+{
+  char text[512];
+  procfs_read (tid, "status", text, sizeof text);
+  const char *line = strstr (text, "\nTgid:");
+  return line ? (int)strtol (line + strlen ("\nTgid:"), NULL, 10) : 0;
+}
+
+bool
+procfs_status (int tid, struct task_status *status)
+{
+  /* The fields as proc(5) numbers them, and the kernel's PF_EXITING.  */
+  enum
+  {
+    PARENT = 4,
+    FLAGS = 9,
+    MINOR_FAULTS = 10,
+    MAJOR_FAULTS = 12,
+    EXITING = 4
+  };
+  char text[512];
+  procfs_read (tid, "stat", text, sizeof text);
+  /* The name, in parentheses, may hold anything.  */
+  char *name = strchr (text, '('), *at = strrchr (text, ')');
+  if (!name || !at || strlen (at) < sizeof ") S")
+    return false;
+  *status = (struct task_status){ 0 };
+  memcpy (status->name, name + 1,
+          lesser (at - name - 1, sizeof status->name - 1));
+  long long fields[MAJOR_FAULTS + 1];
+  at += strlen (") S");
+  for (int field = PARENT; field <= MAJOR_FAULTS; field++)
+    fields[field] = strtoll (at, &at, 10);
+  status->parent = (int)fields[PARENT];
+  status->is_ending = fields[FLAGS] & EXITING;
+  status->faults = fields[MINOR_FAULTS] + fields[MAJOR_FAULTS];
+  return true;
+}
+
+bool
+procfs_times (int tid, int fd, struct task_times *times)
+{
+  char text[80], *at = text;
+  if (!read_from (tid, "schedstat", fd, text, sizeof text))
+    return false;
+  times->running = strtoll (at, &at, 10);
+  times->waiting = strtoll (at, &at, 10);
+  return true;
+}
+
+enum task_doing
+procfs_doing (int tid, int fd, struct blockage *blockage)
+{
+  char text[256], *at = text;
+  if (!read_from (tid, "syscall", fd, text, sizeof text))
+    return TASK_HIDDEN;
+  /* The line is "running", or a number, any arguments, SP and PC.  */
+  *blockage = (struct blockage){ .system_call = strtol (at, &at, 10) };
+  while (at[0] == ' ' && at[1] == '0')
+    {
+      blockage->sp = blockage->pc;
+      blockage->pc = strtoull (at, &at, 16);
+    }
+  return blockage->pc ? TASK_IS_BLOCKED : TASK_RUNS;
+}
+
+int64_t
+process_cpu_time (int pid)
+{
+  clockid_t clock;
+  return clock_getcpuclockid (pid, &clock) ? -1 : clock_now (clock);
+}
+
+/* A line is "START-END rwxp OFFSET MAJOR:MINOR INODE PATH".  */
+static bool
+parse_mapping (char *at, struct mapping *mapping)
+{
+  at[strcspn (at, "\n")] = 0;
+  mapping->start = strtoull (at, &at, 16);
+  mapping->end = strtoull (at + 1, &at, 16);
+  if (at[3] != 'x')
+    return false;
+  mapping->offset = strtoull (at + strlen (" rwxp"), &at, 16);
+  unsigned major = strtoul (at, &at, 16);
+  mapping->device = makedev (major, strtoul (at + 1, &at, 16));
+  mapping->inode = strtoull (at, &at, 10);
+  mapping->path = at + strspn (at, " ");
+  return true;
+}
+
+bool
+procfs_mappings (int tid, void (*take) (void *, const struct mapping *),
+                 void *data)
+{
+  int fd = procfs_open (tid, "maps");
+  FILE *file = fd < 0 ? NULL : fdopen (fd, "r");
+  if (!file)
+    return false;
+  char *line = NULL;
+  size_t size = 0;
+  struct mapping mapping;
+  while (getline (&line, &size, file) > 0 && strchr (line, '\n'))
+    if (parse_mapping (line, &mapping))
+      take (data, &mapping);
+  free (line);
+  fclose (file);
+  return true;
+}
+
+size_t
+read_remote (int tid, uintptr_t address, void *to, size_t size)
+{
+  struct iovec here = { to, size }, there = { (void *)address, size };
+  return greater (process_vm_readv (tid, &here, 1, &there, 1, 0), 0);
+}
