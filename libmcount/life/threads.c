@@ -3,9 +3,10 @@
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/startup.h"
+#include "libmcount/sample/observer.h"
 #include "libmcount/sample/sampler.h"
 #include "libmcount/sample/watch.h"
-#include "libmcount/signals/masks.h"
+#include "libmcount/signals/actions.h"
 #include "libmcount/signals/stack.h"
 #include "libmcount/state/process.h"
 
@@ -36,16 +37,14 @@ static struct thread *first_thread;
 static struct thread *next_suspect;
 static struct pretence first_pretence;
 
-/* One mapping: a guard page, the signal stack, the work stack, the struct and
-   the arc cache.  Only the pages that are touched take memory.  */
+/* One mapping: a guard page, the signal stack, the struct and the arc cache.
+   Only the pages that are touched take memory.  */
 static struct thread *
 new_thread (void)
 {
   size_t guard = startup.page_size;
-  size_t signal_stack_size = is_address_space_limited ()
-                                 ? SIGNAL_STACK_SIZE / 4
-                                 : SIGNAL_STACK_SIZE;
-  size_t stacks = guard + signal_stack_size + WORK_STACK_SIZE;
+  size_t signal_stack_size = round_up (SIGNAL_STACK_SIZE, startup.page_size);
+  size_t stacks = guard + signal_stack_size;
   size_t body = round_up (sizeof (struct whole_thread), startup.page_size);
   char *memory = pages_map (stacks + body + arc_cache_size ());
   if (!memory)
@@ -63,7 +62,6 @@ new_thread (void)
                              .stack = &whole->stack };
   thread->signal_stack->ours
       = (stack_t){ memory + guard, 0, signal_stack_size };
-  thread->signal_stack->work_top = memory + stacks;
   thread->arc_cache = (struct gmon_arc **)(memory + stacks + body);
   thread->generation = process_generation;
   /* In any forked child the first counted call then misses the cache, and
@@ -160,9 +158,9 @@ static void
 start_life (struct thread *thread)
 {
   thread->tid = thread_id ();
-  thread->holds_sample_signal = false;
   *thread->account = (struct account){ 0 };
   ATOMIC_ADD (thread->lives, 1);
+  observer_begin_thread (thread);
   sampler_start (thread);
   STORE (thread->state, THREAD_RUNNING);
 }
@@ -180,7 +178,10 @@ thread_begin (struct thread *thread, signal_set *mask)
       top = (uintptr_t)startup.arguments;
     }
   unwinder_set_stack (thread->unwinder, top);
-  signal_stack_install (thread->signal_stack);
+  if (claimed_signals)
+    signal_stack_install (thread->signal_stack);
+  thread->sample_signal = LOAD (sample_signal);
+  thread->holds_sample_signal = false;
   *mask = masks_take_over (*mask | thread->start.blocked);
   if (thread == first_thread && !thread->lives)
     first_pretence = mask_pretence;
@@ -213,9 +214,17 @@ thread_wind_down (struct thread *thread)
 }
 
 void
+sampling_stop_for_good (signal_set *mask)
+{
+  sampler_stop_all ();
+  signals_give_back (mask);
+}
+
+void
 threads_forget_parent (void)
 {
   lock = (struct lock){ 0 };
+  kernel_source_forget_parent ();
   spares = NULL;
   has_other_threads = false;
   for (struct thread *thread = all_threads (); thread; thread = thread->next)

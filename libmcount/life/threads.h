@@ -23,6 +23,11 @@ void thread_begin (struct thread *thread, signal_set *mask);
 /* THREAD, the caller, is about to end; its struct is reused once it has.  */
 void thread_wind_down (struct thread *thread);
 
+/* A sandbox is about to forbid what a signal handler of ours needs.  End the
+   sampling of all threads and children, and leave every signal to the program.
+ */
+void sampling_stop_for_good (signal_set *mask);
+
 void threads_forget_parent (void);
 void thread_continue_in_child (void);
 

@@ -5,6 +5,7 @@
 #define LIBMCOUNT_ACCOUNTS_H
 
 #include "libmcount/objects/unwinder.h"
+#include "libmcount/state/thread.h"
 #include "libmcount/store/samples.h"
 
 /* A thread that IS_BLOCKED in the runtime is waiting on the program's behalf,
@@ -12,10 +13,24 @@
 struct place record_stack (struct writer *writer, const struct stack *stack,
                            bool is_blocked);
 
+/* Charge time to THREAD, the calling thread, under the name that it has now.
+ */
+void charge_own (struct thread *thread, struct charge charge);
+void charge_own_unsampled (struct thread *thread, int64_t ns,
+                           enum gmon_cause cause);
+
+/* The rest keep track of the CPU time that had no chance of a sample.  */
+
 void accounts_start_file (void);
 
-/* Charge what the process's CPU clock shows beyond all charges: the ends of
-   threads, and threads that were never seen.  */
+/* The sampling of THREAD begins when its CPU clock shows NOW.  */
+void accounts_start_thread (const struct thread *thread, int64_t now);
+
+/* Some thread was sampled for NS more, or they are charged in another way.  */
+void accounts_cover (int64_t ns);
+
+/* Charge what the process's CPU clock shows beyond that: its start, the starts
+   and ends of threads, and threads that were never seen.  */
 void accounts_close (struct writer *writer);
 
 #endif

@@ -1,6 +1,9 @@
 runtime_sources += \
   libmcount/sample/accounts.c \
   libmcount/sample/accounts.h \
+  libmcount/sample/kernel.c \
+  libmcount/sample/kernel.h \
+  libmcount/sample/ledger.h \
   libmcount/sample/observer.c \
   libmcount/sample/observer.h \
   libmcount/sample/perf.c \
@@ -9,5 +12,9 @@ runtime_sources += \
   libmcount/sample/proc.h \
   libmcount/sample/sampler.c \
   libmcount/sample/sampler.h \
+  libmcount/sample/sources.c \
+  libmcount/sample/sources.h \
+  libmcount/sample/ticks.c \
+  libmcount/sample/ticks.h \
   libmcount/sample/watch.c \
   libmcount/sample/watch.h

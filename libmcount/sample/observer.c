@@ -9,16 +9,27 @@
 #include "libmcount/state/run.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/store/store.h"
+#include "libmcount/store/switch.h"
 
 #include <linux/futex.h>
 #include <sys/prctl.h>
 
-#define PAUSED_PERIOD (10 * MILLISECOND)
+/* While every thread stays blocked where it is, the time between two looks
+   grows to this share of the time that they have been so, and no further than
+   LONGEST_DOZE.  */
+#define DOZE_SHARE 8
+#define LONGEST_DOZE (125 * MILLISECOND)
+
+#define PAUSED_PERIOD (250 * MILLISECOND)
 #define LONELINESS_PERIOD (100 * MILLISECOND)
+
+/* A shorter delay is taken for a wait for a core.  */
+#define SHORTEST_STOP (20 * MILLISECOND)
 
 enum order
 {
   ORDER_NONE,
+  ORDER_LOOK,
   ORDER_PREPARE,
   ORDER_REPEAT,
   ORDER_STOP
@@ -36,6 +47,7 @@ static struct control
   int tid;          /* The kernel clears it when the observer ends.  */
   int last_tid;
   int order;
+  bool is_dozing;
   const long *call;
   long result;
 } control;
@@ -54,26 +66,36 @@ set_order (enum order order)
   SYSCALL (futex, &control.order, FUTEX_WAKE, 2);
 }
 
-/* Return false if the observer is to end.  */
 static bool
+replace_order (int expected, enum order order)
+{
+  return __atomic_compare_exchange_n (&control.order, &expected, order, false,
+                                      __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}
+
+/* Carry out the order, and return it.  */
+static enum order
 obey (void)
 {
+  enum order order = LOAD (control.order);
   const long *call = control.call;
-  switch (LOAD (control.order))
+  switch (order)
     {
+    case ORDER_LOOK:
+      replace_order (ORDER_LOOK, ORDER_NONE);
+      return order;
     case ORDER_NONE:
-      return true;
     case ORDER_STOP:
-      return false;
+      return order;
     case ORDER_PREPARE:
-      watch_threads (&observer->watcher, 0);
+      watch_prepare (&observer->watcher);
       break;
     default:
       control.result = arch_syscall (call[0], call[1], call[2], call[3],
                                      call[4], call[5], 0);
     }
   set_order (ORDER_NONE);
-  return true;
+  return order;
 }
 
 /* Exit if no other thread is left.  Return whether that can be told.  */
@@ -87,6 +109,57 @@ exit_if_alone (int process_file)
   return company != COMPANY_UNKNOWN;
 }
 
+/* When the observer looks.  Times are on the monotonic clock.  */
+struct schedule
+{
+  int64_t due;
+  int64_t calm_since;
+  long switches; /* How often it should have left its core of its own will.  */
+  bool was_recording;
+};
+
+/* A stop by a signal or a freezer holds up the observer too.  Unlike a wait
+   for a core, the kernel counts it as a voluntary context switch.  */
+static int64_t
+time_stopped (struct schedule *schedule, int64_t now)
+{
+  struct rusage usage = { 0 };
+  SYSCALL (getrusage, RUSAGE_THREAD, &usage);
+  bool has_extra = usage.ru_nvcsw > schedule->switches;
+  schedule->switches = usage.ru_nvcsw;
+  return has_extra && now - schedule->due >= SHORTEST_STOP
+             ? now - schedule->due
+             : 0;
+}
+
+/* Look at the threads, and decide when to do so again.  */
+static void
+make_round (struct schedule *schedule, int64_t now, bool is_called)
+{
+  follow_switch ();
+  bool records = is_recording ();
+  struct round round = { now, time_stopped (schedule, now), is_called };
+  int64_t busy = -clock_now (CLOCK_THREAD_CPUTIME_ID);
+  if (!(records || schedule->was_recording)
+      || !watch_threads (&observer->watcher, &round))
+    schedule->calm_since = now;
+  busy += clock_now (CLOCK_THREAD_CPUTIME_ID);
+  if (!records && schedule->was_recording)
+    watch_pause ();
+  schedule->was_recording = records;
+
+  int64_t period = SECOND / run.settings.hz;
+  int64_t doze
+      = lesser ((now - schedule->calm_since) / DOZE_SHARE, LONGEST_DOZE);
+  /* The clock's low bits keep the looks from locking onto a loop.  */
+  doze -= doze / 4096 * (now % 1021);
+  STORE (control.is_dozing, records && doze > 2 * period);
+  /* With many threads the rate drops, to keep to half a core.  */
+  schedule->due = records ? greater (lesser (schedule->due, now) + period,
+                                     now + greater (2 * busy, doze))
+                          : now + PAUSED_PERIOD;
+}
+
 /* Return false on giving up: an observer that cannot read the clock or /proc
    might keep the process alive for ever.  */
 static bool
@@ -94,33 +167,28 @@ observe_until_stopped (void)
 {
   watcher_start (&observer->watcher);
   int process_file = proc_open (0, "stat");
-  int64_t period = SECOND / run.settings.hz;
-  int64_t last_round = clock_now (CLOCK_MONOTONIC), last_check = last_round;
-  int64_t due = last_round;
-  while (obey ())
+  int64_t last_check = clock_now (CLOCK_MONOTONIC);
+  struct schedule schedule = { last_check, last_check, 0, false };
+  for (enum order order; (order = obey ()) != ORDER_STOP;)
     {
       int64_t now = clock_now (CLOCK_MONOTONIC);
-      if (now < 0 || last_round < 0)
+      if (now < 0 || process_file < 0)
         return false;
-      if (now >= due)
-        {
-          int64_t busy = -clock_now (CLOCK_THREAD_CPUTIME_ID);
-          watch_threads (&observer->watcher, now - last_round);
-          busy += clock_now (CLOCK_THREAD_CPUTIME_ID);
-          last_round = now;
-          /* With many threads the rate drops, to keep to half a core.  */
-          due = greater (due + (is_recording () ? period : PAUSED_PERIOD),
-                         now + 2 * busy);
-        }
+      if (now >= schedule.due || order == ORDER_LOOK)
+        make_round (&schedule, now, order == ORDER_LOOK);
       if (now - last_check >= LONELINESS_PERIOD)
         {
           last_check = now;
           if (!exit_if_alone (process_file))
             return false;
         }
-      int64_t left = due - clock_now (CLOCK_MONOTONIC);
-      wait_while (&control.order, ORDER_NONE,
-                  lesser (greater (left, 1), LONELINESS_PERIOD));
+      int64_t left = schedule.due - clock_now (CLOCK_MONOTONIC);
+      if (left > 0)
+        {
+          schedule.switches++;
+          wait_while (&control.order, ORDER_NONE,
+                      lesser (left, PAUSED_PERIOD));
+        }
     }
   return true;
 }
@@ -132,14 +200,20 @@ observe (void *unused)
   SYSCALL (prctl, PR_SET_NAME, "gmon-observer");
   if (!leave_descriptors () || !observe_until_stopped ())
     NOTE ("blocked time is missing: the thread that observes it could not "
-          "read /proc or the clock");
+          "read the clock or /proc, which may be of another PID namespace");
+}
+
+static bool
+is_wanted (void)
+{
+  return run.settings.clock == GMON_CLOCK_WALL && run.settings.hz
+         && own_store.header;
 }
 
 void
 observer_start (void)
 {
-  if (run.settings.clock != GMON_CLOCK_WALL || !run.settings.hz
-      || !own_store.header)
+  if (!is_wanted ())
     return;
   lock_take (&control.lock);
   if (!observer)
@@ -211,6 +285,36 @@ void
 observer_prepare (void)
 {
   give_order (ORDER_PREPARE, NULL);
+}
+
+void
+observer_look_now (void)
+{
+  if (LOAD (control.tid) && replace_order (ORDER_NONE, ORDER_LOOK))
+    SYSCALL (futex, &control.order, FUTEX_WAKE, 2);
+}
+
+void
+observer_rouse (void)
+{
+  if (LOAD (control.is_dozing) && EXCHANGE (control.is_dozing, false))
+    observer_look_now ();
+}
+
+void
+observer_begin_thread (struct thread *thread)
+{
+  if (!is_wanted ())
+    return;
+  watch_begin (thread);
+  observer_rouse ();
+}
+
+void
+observer_settle (struct thread *thread)
+{
+  if (LOAD (control.tid))
+    watch_settle (thread, current_thread->writer);
 }
 
 void

@@ -7,6 +7,18 @@
 #include <fcntl.h>
 
 int
+proc_own_id (int tid)
+{
+  char link[64] = "";
+  if (SYSCALL (readlinkat, AT_FDCWD, "/proc/thread-self", link,
+               sizeof link - 1)
+      <= 0)
+    return tid;
+  const char *id = base_name (link);
+  return (int)scan_number (&id, 10);
+}
+
+int
 proc_open (int tid, const char *name)
 {
   char buffer[64];

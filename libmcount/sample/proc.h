@@ -8,6 +8,10 @@
 
 #include <stdbool.h>
 
+/* The id that /proc has for the calling thread, which differs from its TID if
+   /proc belongs to an outer PID namespace.  Any thread may call this.  */
+int proc_own_id (int tid);
+
 /* Open a file of thread TID, or of the process if TID is 0.  */
 int proc_open (int tid, const char *name);
 

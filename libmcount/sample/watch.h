@@ -7,14 +7,17 @@
 
 #include "libmcount/sample/accounts.h"
 
-/* What the observer remembers of one thread.  */
+/* What is remembered of one thread.  */
 struct watch
 {
+  struct lock lock;
   unsigned life;  /* The thread's LIVES, and ...  */
-  unsigned epoch; /* ... the watcher's, for which the rest holds.  */
+  unsigned epoch; /* ... the watcher's, for which FD holds.  */
   int fd;
-  int64_t cpu_time;
-  int64_t owed; /* Time off its core that is not yet charged.  */
+  int proc_tid;     /* Its id in the namespace that /proc belongs to.  */
+  int64_t looked;   /* When it was last looked at, or 0 after a pause.  */
+  int64_t cpu_time; /* What its CPU clock showed then.  */
+  int64_t owed;     /* Time off its core that is not yet charged.  */
   int64_t name_age;
   struct place resting; /* Where it is blocked, until CPU_TIME moves.  */
 };
@@ -30,8 +33,30 @@ struct watcher
 /* Begin with a new table of descriptors.  */
 void watcher_start (struct watcher *watcher);
 
-/* Look at each thread, ELAPSED ns after the last look.  With ELAPSED 0, only
-   open the files of new threads.  */
-void watch_threads (struct watcher *watcher, int64_t elapsed);
+/* Open the files of new threads.  */
+void watch_prepare (struct watcher *watcher);
+
+/* One look at each thread.  */
+struct round
+{
+  int64_t time;    /* On the monotonic clock.  */
+  int64_t stopped; /* For how long the process was stopped since the last.  */
+  bool is_called;  /* A thread that has just woken has asked for it.  */
+};
+
+/* Return whether every thread is still blocked where it was.  */
+bool watch_threads (struct watcher *watcher, const struct round *round);
+
+/* Recording is off, so the time until the next round is not to be charged.  */
+void watch_pause (void);
+
+/* The program's threads call these, with signals blocked.  */
+
+/* THREAD is the calling thread, and new.  */
+void watch_begin (struct thread *thread);
+
+/* Charge the wait that THREAD has been in since the last look.  WRITER is the
+   caller's.  */
+void watch_settle (struct thread *thread, struct writer *writer);
 
 #endif

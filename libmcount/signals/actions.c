@@ -2,63 +2,105 @@
 
 #include "gmon/format.h"
 #include "libmcount/base/bytes.h"
+#include "libmcount/objects/objects.h"
+#include "libmcount/signals/entry.h"
 #include "libmcount/signals/handlers.h"
-#include "libmcount/signals/kernel-action.h"
 #include "libmcount/signals/resume.h"
+#include "libmcount/signals/stack.h"
 #include "libmcount/signals/yield.h"
+#include "libmcount/state/run.h"
 #include "libmcount/state/thread.h"
+
+#include CPU_HEADER (libmcount/signals, interrupted.h)
 
 enum
 {
-  /* In si_errno: the runtime has had this signal and sent it again.  */
+  /* In si_errno: the runtime has had this toggle and sent it again.  */
   SEEN_BEFORE = 0x676d6f6e
 };
 
-static struct claim
-{
-  int number;
-  signal_taker *take;
-  struct kernel_action theirs;
-  bool is_awaited; /* The program has named it to sigwait.  */
-} claims[3];
+/* The signals that can take samples, best first.  The first two are ignored by
+   default, so a stray sample is harmless even if a raw system call resets the
+   handler.  Linux never sends the last, so it can be shared with a program
+   that handles every signal.  None is queued, so no queue can overflow.  */
+static const int candidates[] = { SIGURG, SIGWINCH, SIGSTKFLT };
 
-static size_t claim_count;
-static struct lock lock;
+#define IGNORED_BY_DEFAULT                                                    \
+  (SIGNAL_BIT (SIGURG) | SIGNAL_BIT (SIGWINCH) | SIGNAL_BIT (SIGCHLD)         \
+   | SIGNAL_BIT (SIGCONT))
 
-static struct claim *
-claim_of (int number)
-{
-  struct claim *claim = claims;
-  while (claim->number != number)
-    claim++;
-  return claim;
-}
+static signal_taker *takers[NSIG];
 
-static void on_claimed_signal (int number, siginfo_t *info, void *context);
+/* Those that the program has named to sigwait or signalfd.  */
+static signal_set awaited_signals;
+
+/* Held while the samples move to another signal.  */
+static struct lock moving_lock;
 
 static bool
-install (const struct claim *claim)
+is_wanted (int number)
 {
-  unsigned long flags = SA_RESTART | SA_ONSTACK;
-  if (has_handler (&claim->theirs))
-    flags &= claim->theirs.flags
-             | (claim->number == SAMPLE_SIGNAL ? SA_ONSTACK : 0);
-  struct kernel_action ours
-      = { on_claimed_signal, flags | SA_SIGINFO | ARCH_RESTORER_FLAG,
-          ARCH_RESTORER, BLOCKABLE_SIGNALS };
-  return !kernel_sigaction (claim->number, &ours, NULL);
+  struct kernel_action action = their_action (number);
+  return has_handler (&action) || LOAD (awaited_signals) & SIGNAL_BIT (number);
 }
 
-bool
-signals_claim (int number, signal_taker *take)
+/* Move the samples to the best candidate that is left, if there is one.  */
+static void
+claim_next_candidate (signal_taker *take)
 {
-  struct claim *claim = &claims[claim_count];
-  *claim = (struct claim){ .number = number, .take = take };
-  if (kernel_sigaction (number, NULL, &claim->theirs) || !install (claim))
-    return false;
-  claim_count++;
-  claimed_signals |= SIGNAL_BIT (number);
-  return true;
+  for (size_t i = 0; i < COUNT_OF (candidates); i++)
+    {
+      int number = candidates[i];
+      bool is_last = i + 1 == COUNT_OF (candidates);
+      if ((claimed_signals | sample_signals) & SIGNAL_BIT (number)
+          || (is_wanted (number) && !is_last))
+        continue;
+      takers[number] = take;
+      if (handlers_claim (number, true))
+        return;
+    }
+}
+
+/* The program uses NUMBER, so stop sampling by it.  Other threads follow with
+   their next sample, and for their sake the handler has to stay.  Signals are
+   blocked, and *MASK is the mask that the caller will restore.  */
+static void
+leave_signal (int number, signal_set *mask)
+{
+  if (!(claimed_signals & sample_signals & SIGNAL_BIT (number))
+      || (current_thread && current_thread->tid != thread_id ()))
+    return;
+  lock_take (&moving_lock);
+  if (number == sample_signal)
+    claim_next_candidate (takers[number]);
+  lock_release (&moving_lock);
+  masks_follow (mask);
+  if (number != sample_signal && current_thread && !has_other_threads)
+    handlers_release (number);
+}
+
+void
+signals_will_handle (int number)
+{
+  if (!is_claimed (number))
+    return;
+  signal_set mask = block_signals ();
+  leave_signal (number, &mask);
+  restore_signals (mask);
+}
+
+void
+signals_expect (signal_set set)
+{
+  /* Such a set probably came from sigfillset, so it does not tell which
+     signals the program waits for.  */
+  if (set & SIGNAL_BIT (SIGSTKFLT) && set & SIGNAL_BIT (SIGURG))
+    return;
+  ATOMIC_OR (awaited_signals, set);
+  signal_set taken
+      = set & (own_sample_signal () | only_signal (sample_signal));
+  for (; taken; taken &= taken - 1)
+    signals_will_handle (__builtin_ctzll (taken) + 1);
 }
 
 /* Where queueing is refused, the signal at least arrives without INFO.  */
@@ -81,129 +123,205 @@ send_again (siginfo_t *info, bool to_thread)
     }
 }
 
+void
+signals_drop_samples (int number)
+{
+  /* A thread and its process can each have one of the program's pending.  */
+  siginfo_t kept[2];
+  size_t count = 0;
+  signal_set set = SIGNAL_BIT (number);
+  struct timespec no_wait = { 0, 0 };
+  while (count < COUNT_OF (kept)
+         && SYSCALL (rt_sigtimedwait, &set, &kept[count], &no_wait, sizeof set)
+                == number)
+    count += takers[number](&kept[count], NULL) != SIGNAL_OURS;
+  for (size_t i = 0; i < count; i++)
+    send_again (&kept[i], kept[i].si_code == SI_TKILL);
+}
+
 /* The program believes the signal blocked: make it so, and leave it pending.
  */
 static void
 hold (siginfo_t *info, ucontext_t *context)
 {
-  if (info->si_signo == SAMPLE_SIGNAL)
+  int number = info->si_signo;
+  signal_set *mask = set_of (&context->uc_sigmask);
+  leave_signal (number, mask);
+  if (own_sample_signal () & SIGNAL_BIT (number))
     masks_hold_sample_signal ();
-  *set_of (&context->uc_sigmask) |= SIGNAL_BIT (info->si_signo);
-  info->si_errno = SEEN_BEFORE;
+  *mask |= SIGNAL_BIT (number);
+  if (number == run.settings.signal)
+    info->si_errno = SEEN_BEFORE;
   send_again (info, info->si_code == SI_TKILL);
 }
 
-static void
-call_their_handler (const struct kernel_action *action, siginfo_t *info,
-                    ucontext_t *context)
+/* Whether the program believes that it blocks NUMBER, or the runtime is in the
+   middle of something, with every signal blocked that cannot be a fault.  */
+static bool
+must_wait (int number, const ucontext_t *context)
 {
-  struct thread *thread = current_thread;
-  struct pretence before = mask_pretence;
-  uintptr_t outer_caller = thread ? thread->outer_caller : 0;
-  if (thread)
-    thread->outer_caller = GMON_AT_PROFILER;
-  restore_signals (
-      *set_of (&context->uc_sigmask) | action->mask
-      | (action->flags & SA_NODEFER ? 0 : SIGNAL_BIT (info->si_signo)));
-  ((void (*) (int, siginfo_t *, void *))action->handler) (info->si_signo, info,
-                                                          context);
-  mask_pretence = before;
-  if (thread)
-    thread->outer_caller = outer_caller;
-}
-
-/* The program's action, which this signal may use up.  */
-static struct kernel_action
-use_their_action (struct claim *claim)
-{
-  lock_take (&lock);
-  struct kernel_action action = claim->theirs;
-  if (has_handler (&action) && action.flags & SA_RESETHAND)
-    {
-      claim->theirs.handler = SIG_DFL;
-      install (claim);
-    }
-  lock_release (&lock);
-  return action;
-}
-
-/* Return whether a handler of the program's has run.  */
-static __attribute__ ((noinline)) bool
-pass_on (struct claim *claim, siginfo_t *info, ucontext_t *context)
-{
-  bool is_fault = claim->number == SIGBUS && info->si_code > 0;
   signal_set mask = *set_of (&context->uc_sigmask);
   /* The bit is in MASK itself when sigsuspend has let the signal through.  */
-  if (!is_fault
-      && pretended_blocked (mask) & ~mask & SIGNAL_BIT (claim->number))
-    {
-      hold (info, context);
-      return false;
-    }
-  struct kernel_action action = use_their_action (claim);
-  if (has_handler (&action))
-    call_their_handler (&action, info, context);
-  else if (claim->number == SIGBUS && (is_fault || action.handler == SIG_DFL))
-    {
-      /* It kills the process where it was interrupted, once we return.  */
-      change_signal_mask (SIG_BLOCK, SIGNAL_BIT (SIGBUS));
-      kernel_sigaction (SIGBUS, &(struct kernel_action){ 0 }, NULL);
-      send_again (info, true);
-    }
-  return has_handler (&action);
+  return pretended_blocked (mask) & ~mask & SIGNAL_BIT (number)
+         || (number == SIGBUS && (mask & LIBC_SIGNALS) == LIBC_SIGNALS);
 }
 
 static bool
-is_wanted (const struct claim *claim)
-{
-  return has_handler (&claim->theirs) || LOAD (claim->is_awaited);
-}
-
-static bool
-is_only_ours (struct claim *claim, siginfo_t *info, ucontext_t *context)
+is_only_ours (siginfo_t *info, ucontext_t *context)
 {
   if (info->si_errno == SEEN_BEFORE)
     {
       info->si_errno = 0;
       return false;
     }
-  enum signal_fate fate = claim->take (info, context);
-  return fate == SIGNAL_OURS || (fate == SIGNAL_SHARED && !is_wanted (claim));
+  enum signal_fate fate = takers[info->si_signo](info, context);
+  return fate == SIGNAL_OURS
+         || (fate == SIGNAL_SHARED && !is_wanted (info->si_signo));
+}
+
+/* The signal kills the process where it was interrupted, once we return.  */
+static void
+die_of (siginfo_t *info)
+{
+  change_signal_mask (SIG_BLOCK, SIGNAL_BIT (info->si_signo));
+  kernel_sigaction (info->si_signo, &(struct kernel_action){ 0 }, NULL);
+  send_again (info, true);
+}
+
+/* Deal with a claimed signal.  Return whether the handler in ACTION, which is
+   the program's, has to run.  */
+static bool
+receive (siginfo_t *info, ucontext_t *context,
+         const struct kernel_action *action)
+{
+  int number = info->si_signo;
+  bool is_fault = number == SIGBUS && info->si_code > 0;
+  if (is_only_ours (info, context))
+    {
+      bool is_sample = sample_signals & SIGNAL_BIT (number);
+      note_interrupted_call (context, is_sample ? number : 0);
+      if (is_sample)
+        {
+          masks_follow (set_of (&context->uc_sigmask));
+          yield_pending_signals (context);
+        }
+      return false;
+    }
+  if (!is_fault && must_wait (number, context))
+    hold (info, context);
+  else if (has_handler (action))
+    {
+      if (action->flags & SA_RESETHAND)
+        handlers_reset (number);
+      return true;
+    }
+  else if (is_fault
+           || (action->handler == SIG_DFL && number != run.settings.signal
+               && !(IGNORED_BY_DEFAULT & SIGNAL_BIT (number))))
+    die_of (info);
+  note_interrupted_call (context, 0);
+  return false;
+}
+
+/* The runner for a handler after which there is something to put back.  */
+static void
+call_handler (int number, siginfo_t *info, ucontext_t *context,
+              signal_handler *handler, signal_set mask)
+{
+  struct thread *thread = current_thread;
+  struct pretence pretence = mask_pretence;
+  if (!thread)
+    {
+      restore_signals (mask);
+      handler (number, info, context);
+      mask_pretence = pretence;
+      return;
+    }
+  uintptr_t outer_caller = EXCHANGE (thread->outer_caller, GMON_AT_PROFILER);
+  stack_t theirs = thread->signal_stack->theirs;
+  if (signal_stack_disarms (thread->signal_stack))
+    thread->signal_stack->theirs = (stack_t){ .ss_flags = SS_DISABLE };
+  restore_signals (mask);
+  handler (number, info, context);
+  mask_pretence = pretence;
+  thread->signal_stack->theirs = theirs;
+  thread->outer_caller = outer_caller;
+}
+
+static bool
+is_go (uintptr_t address)
+{
+  const struct object *object = object_at (address);
+  return object && object->is_go;
 }
 
 static void
-on_claimed_signal (int number, siginfo_t *info, void *context)
+plan_departure (int number, ucontext_t *context, char *frame,
+                const struct kernel_action *action, bool was_claimed,
+                struct departure *departure)
 {
-  struct claim *claim = claim_of (number);
-  if (is_only_ours (claim, info, context))
+  struct signal_stack *stack
+      = current_thread ? current_thread->signal_stack : NULL;
+  bool wants_alternate_stack = action->flags & SA_ONSTACK;
+  /* Go asks the kernel itself for the alternate stack, and so takes ours for
+     its own.  The stacks of its goroutines have no room for a handler.  */
+  bool stays = wants_alternate_stack
+               && (is_go ((uintptr_t)action->handler)
+                   || is_go (arch_interrupted_pc (context)));
+  *departure = (struct departure){
+    .runner = was_claimed || (stack && signal_stack_disarms (stack))
+                  ? call_handler
+                  : arch_jump_to_handler,
+    .handler = action->handler,
+    .mask = interrupted_mask (context) | handler_mask (action)
+            | (action->flags & SA_NODEFER ? 0 : SIGNAL_BIT (number))
+  };
+  if (!stays)
+    departure->shift = signal_stack_move_frame (stack, frame, context,
+                                                wants_alternate_stack);
+}
+
+static bool
+dispatch (int number, siginfo_t *info, ucontext_t *context, char *frame,
+          struct departure *departure)
+{
+  bool was_claimed = is_claimed (number);
+  struct kernel_action action = their_action (number);
+  if (was_claimed ? !info || !context || !receive (info, context, &action)
+                  : !has_handler (&action))
+    return false;
+  if (!arch_is_signal_frame (frame, info, context))
     {
-      resume_interrupted_call (context, number == SAMPLE_SIGNAL);
-      if (number == SAMPLE_SIGNAL)
-        yield_pending_signals (context);
+      /* A handler that a raw system call has set is passing the signal on.  */
+      ((signal_handler *)action.handler) (number, info, context);
+      return false;
     }
-  else if (!pass_on (claim, info, context))
-    resume_interrupted_call (context, false);
+  plan_departure (number, context, frame, &action, was_claimed, departure);
+  return true;
+}
+
+bool
+signals_claim (int number, signal_taker *take)
+{
+  signal_dispatcher = dispatch;
+  takers[number] = take;
+  return handlers_claim (number, false);
+}
+
+bool
+signals_claim_for_samples (signal_taker *take)
+{
+  claim_next_candidate (take);
+  return sample_signal;
 }
 
 const sigset_t *
 signals_let_through (const sigset_t *set, int number, sigset_t *copy)
 {
-  if (!set || !is_claimed (number) || is_wanted (claim_of (number)))
+  if (!set || !is_claimed (number) || is_wanted (number))
     return set;
   *set_of (copy) = *set_of (set) & ~SIGNAL_BIT (number);
   return copy;
-}
-
-void
-signals_expect (signal_set set)
-{
-  /* A set that holds the sampling signal probably came from sigfillset, so it
-     does not tell which signals the program waits for.  */
-  if (set & SIGNAL_BIT (SAMPLE_SIGNAL))
-    return;
-  for (struct claim *claim = claims; claim < claims + claim_count; claim++)
-    if (set & SIGNAL_BIT (claim->number))
-      STORE (claim->is_awaited, true);
 }
 
 bool
@@ -212,62 +330,45 @@ signals_take_waited (siginfo_t *info)
   if (!is_claimed (info->si_signo) || info->si_signo == SIGBUS)
     return false;
   signal_set mask = block_signals ();
-  bool ours = is_only_ours (claim_of (info->si_signo), info, NULL);
+  bool ours = is_only_ours (info, NULL);
   restore_signals (mask);
   return ours;
 }
 
 void
-claimed_sigaction (int number, const struct sigaction *action,
-                   struct sigaction *old)
-{
-  struct claim *claim = claim_of (number);
-  struct kernel_action wanted
-      = action ? to_kernel_action (action) : claim->theirs;
-  signal_set mask = lock_begin (&lock);
-  struct kernel_action before = claim->theirs;
-  if (action)
-    {
-      claim->theirs = wanted;
-      install (claim);
-      handlers_share (number, has_handler (&wanted));
-    }
-  lock_end (&lock, mask);
-  if (old)
-    {
-      *old = (struct sigaction){ .sa_handler = before.handler,
-                                 .sa_flags = (int)before.flags };
-      *set_of (&old->sa_mask) = before.mask;
-    }
-}
-
-void
 signals_before_exec (void)
 {
-  for (struct claim *claim = claims; claim < claims + claim_count; claim++)
-    {
-      /* A vfork child may have set an action of its own.  */
-      struct kernel_action now = { 0 };
-      if (claim->theirs.handler == SIG_IGN
-          && !kernel_sigaction (claim->number, NULL, &now)
-          && now.handler == on_claimed_signal)
-        kernel_sigaction (claim->number, &claim->theirs, NULL);
-    }
+  handlers_really_ignore ();
 }
 
 void
 signals_after_exec (void)
 {
-  for (struct claim *claim = claims; claim < claims + claim_count; claim++)
-    if (claim->theirs.handler == SIG_IGN)
-      install (claim);
+  handlers_stop_ignoring ();
+}
+
+void
+signals_give_back (signal_set *mask)
+{
+  int toggle = run.settings.signal;
+  bool is_deadly = is_claimed (toggle)
+                   && their_action (toggle).handler == SIG_DFL
+                   && !is_wanted (toggle);
+  *mask |= pretended_blocked (*mask);
+  mask_pretence = (struct pretence){ 0 };
+  handlers_release_all ();
+  if (is_deadly)
+    kernel_sigaction (toggle, &(struct kernel_action){ .handler = SIG_IGN },
+                      NULL);
+  if (current_thread)
+    signal_stack_remove (current_thread->signal_stack);
 }
 
 void
 signals_forget_parent (void)
 {
-  lock = (struct lock){ 0 };
-  for (struct claim *claim = claims; claim < claims + claim_count; claim++)
-    claim->is_awaited = false;
+  moving_lock = (struct lock){ 0 };
+  /* The child may well not wait for the toggle.  */
+  awaited_signals &= ~only_signal (run.settings.signal);
   handlers_forget_parent ();
 }

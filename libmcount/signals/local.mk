@@ -1,6 +1,7 @@
 runtime_sources += \
   libmcount/signals/actions.c \
   libmcount/signals/actions.h \
+  libmcount/signals/entry.h \
   libmcount/signals/handlers.c \
   libmcount/signals/handlers.h \
   libmcount/signals/kernel-action.h \
@@ -15,10 +16,12 @@ runtime_sources += \
 
 if X86_64
 runtime_sources += \
+  libmcount/signals/x86_64/entry.S \
   libmcount/signals/x86_64/interrupted.h
 endif
 
 if AARCH64
 runtime_sources += \
+  libmcount/signals/aarch64/entry.S \
   libmcount/signals/aarch64/interrupted.h
 endif

@@ -1,5 +1,5 @@
-/* Signal masks.  A claimed signal that the program blocks stays unblocked in
-   the kernel, and the thread pretends that it is blocked.  */
+/* Signal masks.  A signal that the runtime needs stays unblocked in the kernel
+   when the program blocks it, and the thread pretends that it is blocked.  */
 
 #ifndef LIBMCOUNT_SIGNALS_MASKS_H
 #define LIBMCOUNT_SIGNALS_MASKS_H
@@ -11,18 +11,31 @@
 /* glibc does not let a program block the signals that it uses itself.  */
 #define LIBC_SIGNALS (SIGNAL_BIT (32) | SIGNAL_BIT (33))
 
-/* The signal that takes samples.  It is ignored by default, so it is harmless
-   after exec and with no handler.  */
-#define SAMPLE_SIGNAL SIGURG
-
 /* The signals that the runtime handles; see actions.h.  */
 extern signal_set claimed_signals;
+
+/* Those of them that take samples, or have done so.  */
+extern signal_set sample_signals;
+
+/* The one that takes samples now, or 0.  When it changes, each thread goes on
+   with its own SAMPLE_SIGNAL until it calls masks_follow.  */
+extern int sample_signal;
 
 static inline bool
 is_claimed (int number)
 {
   return number > 0 && number <= 64 && claimed_signals & SIGNAL_BIT (number);
 }
+
+/* The set that holds NUMBER alone, or the empty set for 0.  */
+static inline signal_set
+only_signal (int number)
+{
+  return number ? SIGNAL_BIT (number) : 0;
+}
+
+/* The signal that samples the calling thread, as a set.  */
+signal_set own_sample_signal (void);
 
 /* siglongjmp and the return from a handler restore a mask behind the
    wrappers' backs.  So the thread pretends to block BLOCKED only while
@@ -52,13 +65,17 @@ pretended_blocked (signal_set real)
 /* The program wants the mask WANTED; return the one for the kernel.  */
 signal_set masks_take_over (signal_set wanted);
 
+/* Have the calling thread sampled by the current signal.  Signals are blocked,
+   and *MASK is the mask that the caller will restore.  */
+void masks_follow (signal_set *mask);
+
 /* Keep a sampling signal of the program's own pending in this thread, until
    the thread next changes its mask.  Signals are blocked.  */
 void masks_hold_sample_signal (void);
 
-/* Called when such a hold begins or ends, since samples would merge with the
-   pending signal.  */
-extern void (*on_sample_signal_held) (bool is_held);
+/* Called when the calling thread's SAMPLE_SIGNAL or HOLDS_SAMPLE_SIGNAL has
+   changed.  */
+extern void (*on_sample_signal_change) (void);
 
 /* Whether a change by SET, which may be null, concerns the runtime.  */
 bool masks_concerned (const sigset_t *set);
@@ -70,5 +87,9 @@ signal_set masks_change (int how, signal_set set);
    unblock it again, given the result.  */
 signal_set masks_make_real (void);
 void masks_pretend_again (signal_set blocked);
+
+/* A vfork child, which has its parent's variables, is about to use its mask.
+   From now on that mask is the real one.  */
+void masks_leave_to_child (void);
 
 #endif

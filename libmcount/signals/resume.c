@@ -10,9 +10,9 @@
    finds the EINTR that the program is owed.  A sample ends a wait itself only
    on older kernels, or if the wait's own mask has let it in.  */
 static bool
-may_follow_handler (const ucontext_t *context)
+may_follow_handler (const ucontext_t *context, int number)
 {
-  return !(*set_of (&context->uc_sigmask) & SIGNAL_BIT (SAMPLE_SIGNAL))
+  return !(*set_of (&context->uc_sigmask) & SIGNAL_BIT (number))
          && handlers_may_have_run ();
 }
 
@@ -26,10 +26,10 @@ is_their_signal_due (const ucontext_t *context)
 }
 
 void
-resume_interrupted_call (ucontext_t *context, bool is_sample)
+note_interrupted_call (const ucontext_t *context, int sampled_by)
 {
   if (current_thread && arch_call_was_interrupted (context)
-      && !(is_sample && may_follow_handler (context))
+      && !(sampled_by && may_follow_handler (context, sampled_by))
       && !is_their_signal_due (context))
     current_thread->call_was_cut_short = true;
 }
@@ -37,6 +37,32 @@ resume_interrupted_call (ucontext_t *context, bool is_sample)
 bool
 call_was_cut_short (void)
 {
-  return current_thread
-         && EXCHANGE (current_thread->call_was_cut_short, false);
+  struct thread *thread = current_thread;
+  if (!thread)
+    return false;
+  thread->has_wait_mask = false;
+  return LOAD (thread->call_was_cut_short)
+         && EXCHANGE (thread->call_was_cut_short, false);
+}
+
+const sigset_t *
+wait_under (const sigset_t *mask)
+{
+  struct thread *thread = current_thread;
+  if (thread && mask)
+    {
+      thread->wait_mask = *set_of (mask);
+      STORE (thread->has_wait_mask, true);
+    }
+  return mask;
+}
+
+signal_set
+interrupted_mask (const ucontext_t *context)
+{
+  struct thread *thread = current_thread;
+  return thread && thread->has_wait_mask && arch_call_was_interrupted (context)
+                 && EXCHANGE (thread->has_wait_mask, false)
+             ? thread->wait_mask
+             : *set_of (&context->uc_sigmask);
 }

@@ -38,6 +38,11 @@ struct thread
      address that the former will return to.  */
   uintptr_t outer_caller;
   bool call_was_cut_short; /* See signals/resume.h.  */
+  bool has_wait_mask;
+  signal_set wait_mask;
+  uintptr_t last_wait;     /* Tells one place of waiting from another.  */
+  int child_with_own_mask; /* The id of a vfork child; see signals/masks.h.  */
+  int sample_signal;
   /* The sampling signal is really blocked, to keep one of the program's own
      pending.  */
   bool holds_sample_signal;
@@ -61,6 +66,9 @@ struct thread *all_threads (void);
 
 /* Add THREAD to the list.  The caller holds the lock of life/threads.c.  */
 void threads_add (struct thread *thread);
+
+/* If not null, called after recording has been switched on or off.  */
+extern void (*on_recording_change) (void);
 
 /* Whether the process has ever had a second thread.  */
 extern bool has_other_threads;

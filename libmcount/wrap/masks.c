@@ -9,8 +9,13 @@ change_mask (__typeof__ (sigprocmask) *real, int how, const sigset_t *set,
              sigset_t *old)
 {
   bool is_valid = how == SIG_BLOCK || how == SIG_UNBLOCK || how == SIG_SETMASK;
-  if ((set && !is_valid) || !masks_concerned (set) || !process_owns_memory ())
+  if ((set && !is_valid) || !masks_concerned (set))
     return real (how, set, old);
+  if (!process_owns_memory ())
+    {
+      masks_leave_to_child ();
+      return real (how, set, old);
+    }
   signal_set before
       = set ? masks_change (how, *set_of (set)) : masks_change (SIG_BLOCK, 0);
   if (old)

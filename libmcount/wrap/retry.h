@@ -24,12 +24,15 @@ struct wait
 /* The monotonic clock, read through CALLER's libc to spare a system call.  */
 int64_t wait_clock (const void *caller);
 
+/* Call before each wait.  */
+void note_wait (const void *caller);
+
 /* Only a wait that IS_TIMED, by a relative timeout, pays for the clock.  */
 static inline struct wait
 begin_wait (const void *caller, bool is_timed)
 {
   int *error = errno_of (caller);
-  call_was_cut_short ();
+  note_wait (caller);
   return (struct wait){ caller, is_timed ? wait_clock (caller) : 0, error,
                         *error };
 }
@@ -38,11 +41,11 @@ begin_wait (const void *caller, bool is_timed)
 static inline bool
 must_go_on (const struct wait *wait, long result)
 {
+  bool was_cut_short = call_was_cut_short ();
   if (result >= 0 || *wait->error != EINTR)
     return false;
   /* The toggle can wake this thread and then be taken by another.  */
-  if (!call_was_cut_short ()
-      && (!run.settings.signal || handlers_may_have_run ()))
+  if (!was_cut_short && (!run.settings.signal || handlers_may_have_run ()))
     return false;
   *wait->error = wait->error_before;
   return true;

@@ -1,10 +1,11 @@
 /* Sleeps and polls, which no signal of the runtime's may end.  */
 
+#include "libmcount/sample/observer.h"
 #include "libmcount/wrap/retry.h"
 
 #define RETRY_USE WRAP_DEFAULT_VERSION
 #define MS_LEFT ((int)units_left (&wait, ms, MILLISECOND))
-#define MASK WITHOUT_TOGGLE (mask)
+#define MASK wait_under (WITHOUT_TOGGLE (mask))
 
 typedef const sigset_t *wait_mask;
 
@@ -18,6 +19,20 @@ wait_clock (const void *caller)
   struct timespec now = { 0, 0 };
   read_clock (CLOCK_MONOTONIC, &now);
   return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+void
+note_wait (const void *caller)
+{
+  struct thread *thread = current_thread;
+  uintptr_t place = (uintptr_t)caller ^ (uintptr_t)__builtin_frame_address (0);
+  call_was_cut_short ();
+  /* An idle loop that comes back to the same wait lets the observer doze.  */
+  if (thread && thread->last_wait != place)
+    {
+      thread->last_wait = place;
+      observer_rouse ();
+    }
 }
 
 /* clang-format off */
@@ -86,7 +101,7 @@ WRAPPER (int, clock_nanosleep, clockid_t clock, int flags, time_limit time,
 {
   bool is_relative = !(flags & TIMER_ABSTIME);
   struct timespec left;
-  call_was_cut_short ();
+  note_wait (CALLER);
   int error = REAL (clock_nanosleep) (clock, flags, time, &left);
   while (call_was_cut_short () && error == EINTR)
     error = REAL (clock_nanosleep) (clock, flags, is_relative ? &left : time,
@@ -100,7 +115,7 @@ WRAPPER (int, thrd_sleep, time_limit time, struct timespec *rest)
 {
   const int interrupted = -1;
   struct timespec left;
-  call_was_cut_short ();
+  note_wait (CALLER);
   int result = REAL (thrd_sleep) (time, &left);
   while (call_was_cut_short () && result == interrupted)
     result = REAL (thrd_sleep) (&left, &left);

@@ -1,14 +1,15 @@
 /* Waits for signals, which must neither take one of the runtime's nor end
    because of it.  */
 
-#include "libmcount/sample/sampler.h"
+#include "libmcount/life/process.h"
 #include "libmcount/signals/masks.h"
 #include "libmcount/wrap/retry.h"
 
-/* A thread that is reading the descriptor would take the toggle unseen.  */
-WRAPPER_FOR (WRAP_FOR_TOGGLE, int, signalfd, int fd, const sigset_t *set,
-             int flags)
+WRAPPER (int, signalfd, int fd, const sigset_t *set, int flags)
 {
+  /* A thread that is reading the descriptor would take the toggle unseen.  */
+  if (set && process_owns_memory ())
+    signals_expect (*set_of (set) & ~only_signal (run.settings.signal));
   return REAL (signalfd) (fd, WITHOUT_TOGGLE (set), flags);
 }
 
@@ -17,13 +18,24 @@ WRAPPER (int, sigsuspend, const sigset_t *set)
   signal_set blocked = masks_make_real ();
   /* Handlers run under this mask, and may do all of the program's work.  */
   sigset_t copy = { { 0 } };
-  set = signals_let_through (WITHOUT_TOGGLE (set), SAMPLE_SIGNAL, &copy);
+  set = signals_let_through (WITHOUT_TOGGLE (set), sample_signal, &copy);
   struct wait wait = begin_wait (CALLER, false);
-  int result = REAL (sigsuspend) (set);
+  int result = REAL (sigsuspend) (wait_under (set));
   while (must_go_on (&wait, result))
-    result = REAL (sigsuspend) (set);
+    result = REAL (sigsuspend) (wait_under (set));
   masks_pretend_again (blocked);
   return result;
+}
+
+/* Note that the program waits for SET.  Return whether a signal of the
+   runtime's can end that wait.  */
+static bool
+meets_ours (const sigset_t *set)
+{
+  if (!set)
+    return false;
+  signals_expect (*set_of (set));
+  return claimed_signals;
 }
 
 /* A wait for a claimed signal can take a sample or a toggle by chance.  */
@@ -36,7 +48,6 @@ wait_for_theirs (__typeof__ (sigtimedwait) *real, const sigset_t *set,
   struct timespec left;
   if (!info)
     info = &own_info;
-  signals_expect (*set_of (set));
   struct wait wait = begin_wait (caller, timeout);
   int number = real (set, info, timeout);
   while (number > 0 ? signals_take_waited (info) : must_go_on (&wait, number))
@@ -49,22 +60,21 @@ wait_for_theirs (__typeof__ (sigtimedwait) *real, const sigset_t *set,
 WRAPPER (int, sigtimedwait, const sigset_t *set, siginfo_t *info,
          const struct timespec *timeout)
 {
-  return *set_of (set) & claimed_signals || run.settings.signal
-             ? wait_for_theirs (REAL (sigtimedwait), set, info, timeout,
-                                CALLER)
-             : REAL (sigtimedwait) (set, info, timeout);
+  return meets_ours (set) ? wait_for_theirs (REAL (sigtimedwait), set, info,
+                                             timeout, CALLER)
+                          : REAL (sigtimedwait) (set, info, timeout);
 }
 
 WRAPPER (int, sigwaitinfo, const sigset_t *set, siginfo_t *info)
 {
-  return *set_of (set) & claimed_signals || run.settings.signal
+  return meets_ours (set)
              ? wait_for_theirs (REAL (sigtimedwait), set, info, NULL, CALLER)
              : REAL (sigwaitinfo) (set, info);
 }
 
 WRAPPER (int, sigwait, const sigset_t *set, int *number)
 {
-  if (!(*set_of (set) & claimed_signals))
+  if (!meets_ours (set))
     return REAL (sigwait) (set, number);
   int result;
   do

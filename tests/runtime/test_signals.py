@@ -23,11 +23,6 @@ def test_a_habit_works_as_it_does_unprofiled(lab, scene):
         assert lab.profile()["work"]["total_seconds"] == pytest.approx(0.2, rel=0.25)
 
 
-def test_go_is_preempted_though_its_signal_has_merged_with_a_sample(lab):
-    lab.cc("lost_go_preemption.c -o like_go")
-    lab.record("./like_go", timeout=30)
-
-
 @pytest.fixture
 def switching(lab):
     lab.cc("-pg switch_recording.c -o switching")

@@ -1,0 +1,171 @@
+/* Many short lives, and loops that could hide from a sampler.  Each scene
+   prints the seconds that first and second took by their own clocks.  */
+
+#include "work.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+static double *totals;
+
+static double
+cpu_seconds (void)
+{
+  return seconds_on (CLOCK_THREAD_CPUTIME_ID);
+}
+
+/* The loop is short, so that it can be timed to a fraction of a millisecond.
+ */
+INVISIBLE void
+spin (int index, clockid_t clock, double end)
+{
+  double start = cpu_seconds ();
+  while (seconds_on (clock) < end)
+    for (int i = 0; i < 20000; i++)
+      SIDE_EFFECT ();
+  totals[index] += cpu_seconds () - start;
+}
+
+static VISIBLE void
+first (clockid_t clock, double end)
+{
+  spin (0, clock, end);
+}
+
+static VISIBLE void
+second (clockid_t clock, double end)
+{
+  spin (1, clock, end);
+}
+
+static void *
+live (void *unused)
+{
+  /* The page fault would otherwise come in first, after its clock is read.  */
+  *(volatile double *)totals += 0;
+  first (CLOCK_THREAD_CPUTIME_ID, cpu_seconds () + 0.0005);
+  second (CLOCK_THREAD_CPUTIME_ID, cpu_seconds () + 0.0007);
+  return unused;
+}
+
+static int
+live_in_clone (void *unused)
+{
+  return live (unused) != NULL;
+}
+
+static void
+print_totals (void)
+{
+  printf ("%f %f\n", totals[0], totals[1]);
+}
+
+static void
+map_totals (void)
+{
+  int fd = open ("totals", O_RDWR | O_CREAT, 0600);
+  EXPECT (!ftruncate (fd, 2 * sizeof *totals));
+  totals = mmap (NULL, 2 * sizeof *totals, PROT_READ | PROT_WRITE, MAP_SHARED,
+                 fd, 0);
+}
+
+static void
+one_life (void)
+{
+  map_totals ();
+  live (NULL);
+}
+
+static void
+lives (void)
+{
+  static char stack[1 << 14];
+  const char *kind = scene_arguments[0];
+  map_totals ();
+  for (int i = 0; i < 800; i++)
+    if (!strcmp (kind, "threads"))
+      in_threads (1, live, NULL);
+    else if (!strcmp (kind, "clones"))
+      expect_success_of (
+          clone (live_in_clone, stack + sizeof stack, SIGCHLD, NULL));
+    else
+      {
+        pid_t child = fork ();
+        if (!child && !strcmp (kind, "programs"))
+          execl (own_path, own_path, "one_life", NULL);
+        if (!child)
+          _exit (live_in_clone (NULL));
+        expect_success_of (child);
+      }
+  print_totals ();
+}
+
+static void
+loop_of_one_period (void)
+{
+  map_totals ();
+  double start = cpu_seconds ();
+  for (int i = 0; i < 600; i++)
+    {
+      first (CLOCK_THREAD_CPUTIME_ID, start + i * 0.001 + 0.0005);
+      second (CLOCK_THREAD_CPUTIME_ID, start + i * 0.001 + 0.001);
+    }
+  print_totals ();
+}
+
+static VISIBLE void
+read_random (int fd)
+{
+  static char block[1 << 16];
+  double start = cpu_seconds ();
+  while (cpu_seconds () < start + 0.001)
+    EXPECT (read (fd, block, sizeof block) > 0);
+  totals[1] += cpu_seconds () - start;
+}
+
+/* This switches off the perf events that the thread has opened.  */
+static void
+withheld_events (void)
+{
+  int fd = open ("/dev/urandom", O_RDONLY);
+  map_totals ();
+  for (int i = 0; i < 200; i++)
+    {
+      prctl (PR_TASK_PERF_EVENTS_DISABLE, 0, 0, 0, 0);
+      first (CLOCK_THREAD_CPUTIME_ID, cpu_seconds () + 0.0043);
+      read_random (fd);
+    }
+  print_totals ();
+}
+
+static void
+raw_mask (void)
+{
+  unsigned long all = -1UL, before;
+  map_totals ();
+  for (int i = 0; i < 2; i++)
+    {
+      EXPECT (!syscall (SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, 8));
+      first (CLOCK_THREAD_CPUTIME_ID, cpu_seconds () + 0.1);
+      EXPECT (!syscall (SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, 8));
+      second (CLOCK_THREAD_CPUTIME_ID, cpu_seconds () + 0.1);
+    }
+  print_totals ();
+}
+
+static void
+renamed (void)
+{
+  prctl (PR_SET_NAME, "early");
+  work (0.1);
+  prctl (PR_SET_NAME, "asleep");
+  usleep (200000);
+  prctl (PR_SET_NAME, "late");
+  work (0.2);
+}
+
+MAIN_OF_SCENES (SCENE (lives), SCENE (one_life), SCENE (loop_of_one_period),
+                SCENE (withheld_events), SCENE (raw_mask), SCENE (renamed))
