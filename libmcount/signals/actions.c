@@ -3,6 +3,7 @@
 #include "gmon/format.h"
 #include "libmcount/base/bytes.h"
 #include "libmcount/objects/objects.h"
+#include "libmcount/patch/detours.h"
 #include "libmcount/signals/entry.h"
 #include "libmcount/signals/handlers.h"
 #include "libmcount/signals/resume.h"
@@ -196,7 +197,11 @@ receive (siginfo_t *info, ucontext_t *context,
 {
   int number = info->si_signo;
   bool is_fault = number == SIGBUS && info->si_code > 0;
-  if (is_only_ours (info, context))
+  struct detour detour;
+  detour_hide (&detour, context);
+  bool is_ours = is_only_ours (info, context);
+  detour_restore (&detour, context);
+  if (is_ours)
     {
       bool is_sample = sample_signals & SIGNAL_BIT (number);
       note_interrupted_call (context, is_sample ? number : 0);
@@ -230,22 +235,38 @@ call_handler (int number, siginfo_t *info, ucontext_t *context,
 {
   struct thread *thread = current_thread;
   struct pretence pretence = mask_pretence;
-  if (!thread)
+  struct detour detour;
+  uintptr_t outer_caller = 0;
+  stack_t theirs = { 0 };
+  if (thread)
     {
-      restore_signals (mask);
-      handler (number, info, context);
-      mask_pretence = pretence;
-      return;
+      outer_caller = EXCHANGE (thread->outer_caller, GMON_AT_PROFILER);
+      theirs = thread->signal_stack->theirs;
+      if (signal_stack_disarms (thread->signal_stack))
+        thread->signal_stack->theirs = (stack_t){ .ss_flags = SS_DISABLE };
     }
-  uintptr_t outer_caller = EXCHANGE (thread->outer_caller, GMON_AT_PROFILER);
-  stack_t theirs = thread->signal_stack->theirs;
-  if (signal_stack_disarms (thread->signal_stack))
-    thread->signal_stack->theirs = (stack_t){ .ss_flags = SS_DISABLE };
+  detour_hide (&detour, context);
   restore_signals (mask);
   handler (number, info, context);
+  detour_restore (&detour, context);
   mask_pretence = pretence;
-  thread->signal_stack->theirs = theirs;
-  thread->outer_caller = outer_caller;
+  if (thread)
+    {
+      thread->signal_stack->theirs = theirs;
+      thread->outer_caller = outer_caller;
+    }
+}
+
+/* Whether CONTEXT is in a stub of GMON_COUNT, which no handler is to see.  */
+static bool
+is_in_stub (ucontext_t *context)
+{
+  struct detour detour;
+  uintptr_t pc = arch_interrupted_pc (context);
+  detour_hide (&detour, context);
+  bool has_moved = pc != arch_interrupted_pc (context);
+  detour_restore (&detour, context);
+  return has_moved;
 }
 
 static bool
@@ -269,7 +290,8 @@ plan_departure (int number, ucontext_t *context, char *frame,
                && (is_go ((uintptr_t)action->handler)
                    || is_go (arch_interrupted_pc (context)));
   *departure = (struct departure){
-    .runner = was_claimed || (stack && signal_stack_disarms (stack))
+    .runner = was_claimed || is_in_stub (context)
+                      || (stack && signal_stack_disarms (stack))
                   ? call_handler
                   : arch_jump_to_handler,
     .handler = action->handler,

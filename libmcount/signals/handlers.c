@@ -2,6 +2,7 @@
 
 #include "libmcount/signals/entry.h"
 #include "libmcount/state/process.h"
+#include "libmcount/state/run.h"
 
 enum
 {
@@ -171,7 +172,19 @@ change_other (__typeof__ (sigaction) *real, int number,
   struct kernel_action adapted = adapt (*wanted);
   struct sigaction action = { 0 };
   show (&adapted, &action);
-  return real (number, &action, NULL);
+  if (adapted.handler != arch_signal_entry)
+    return real (number, &action, NULL);
+  /* GMON_COUNT puts a trampoline in front of a handler that goes through libc,
+     and the entry must come first.  Only libc knows its own restorer.  */
+  struct kernel_action installed = { 0 };
+  result = real (number, &action, NULL);
+  if (!result && run.settings.count[0]
+      && !kernel_sigaction (number, NULL, &installed))
+    {
+      installed.handler = arch_signal_entry;
+      kernel_sigaction (number, &installed, NULL);
+    }
+  return result;
 }
 
 int
