@@ -25,6 +25,8 @@ runtime_sources += \
   libmcount/patch/x86_64/scan.h \
   libmcount/patch/x86_64/search.c \
   libmcount/patch/x86_64/search.h \
+  libmcount/patch/x86_64/skim.c \
+  libmcount/patch/x86_64/skim.h \
   libmcount/patch/x86_64/system_calls.c \
   libmcount/patch/x86_64/system_calls.h
 endif

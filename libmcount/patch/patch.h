@@ -21,9 +21,6 @@ void patch_object (const struct dynamic *dynamic, struct object *object,
    thread, and signals are blocked.  */
 void patch_start_file (void);
 
-/* Start or stop counting, as is_recording now says.  */
-void patch_follow_recording (void);
-
 /* Handle a SIGBUS at ADDRESS if it is a counter whose file was cut short.  */
 bool patch_survive_fault (const void *address);
 

@@ -22,11 +22,6 @@ patch_start_file (void)
 {
 }
 
-void
-patch_follow_recording (void)
-{
-}
-
 bool
 patch_survive_fault (const void *address)
 {

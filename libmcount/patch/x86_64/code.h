@@ -26,14 +26,13 @@ enum part_flag
   PART_JUMPS_INTO_OTHER = 1 << 5,
   /* Its start can be reached in a way that no site stands for.  */
   PART_NEEDS_ENTRY = 1 << 6,
-  PART_USES_RED_ZONE = 1 << 7,
-  /* The bytes below the stack pointer may be in use at its start.  */
-  PART_SHARES_RED_ZONE = 1 << 8,
   /* It does not decode, or its own jump table leads to its start.  */
-  PART_IS_OBSCURE = 1 << 9,
-  PART_IS_COUNTED = 1 << 10,
-  PART_HAS_ENTRY = 1 << 11, /* Its start leads to an entry stub.  */
-  PART_IS_OVERWRITTEN = 1 << 12
+  PART_IS_OBSCURE = 1 << 7,
+  PART_IS_COUNTED = 1 << 8,
+  PART_HAS_ENTRY = 1 << 9, /* Its start leads to an entry stub.  */
+  PART_IS_OVERWRITTEN = 1 << 10,
+  /* Its moved instructions are the same bytes anywhere.  */
+  PART_MOVES_PLAINLY = 1 << 11
 };
 
 /* The code that one FDE covers: a function, a cold part of one, or a PLT.  */
@@ -41,7 +40,7 @@ struct part
 {
   uint32_t start;
   uint32_t size;
-  uint32_t parent; /* If it is a cold part, the function that it is of.  */
+  uint32_t parent; /* One that it shares jumps with: a cold part's function. */
   uint32_t stub;   /* Where its entry stub is, or would be.  */
   uint16_t flags;
   /* A bit for each of its first bytes that a branch of its own leads to.  */
@@ -64,10 +63,7 @@ enum site_kind
   SITE_BRANCH,
   SITE_PLT, /* A call or jump through the PLT to the object's own function.  */
   SITE_LOOP, /* Back to the start of its own function, which is no call.  */
-  /* The plan drops the rest.  */
-  SITE_HOOK,   /* A call of mcount; CALLEE is the instruction's length.  */
-  SITE_ENTERS, /* A short jump, which cannot reach a stub.  */
-  SITE_INTO    /* A jump into the middle of CALLEE.  */
+  SITE_HOOK  /* A call of mcount; CALLEE is the instruction's length.  */
 };
 
 /* An instruction that leads to a part.  Its 32-bit displacement is changed to
@@ -137,6 +133,12 @@ is_nop (const struct x86_instruction *it)
   if (it->map == 0)
     return it->opcode == 0x90 && !it->rex && !it->repeat;
   return it->map == 1 && it->opcode == 0x1f && !it->is_vector;
+}
+
+static inline bool
+is_lea (const struct x86_instruction *it)
+{
+  return it->map == 0 && it->opcode == 0x8d;
 }
 
 static inline bool

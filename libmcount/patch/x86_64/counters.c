@@ -206,6 +206,23 @@ new_area (void)
   return area;
 }
 
+static void
+follow_recording (void)
+{
+  signal_set mask = lock_begin (&lock);
+  if (is_counting != is_recording () && !why_given_up)
+    {
+      is_counting = !is_counting;
+      for (struct area *area = areas; area; area = area->next)
+        {
+          for (unsigned i = 0; i < area->chunk_count; i++)
+            map_chunk (area, &area->chunks[i]);
+          clear_caches (area);
+        }
+    }
+  lock_end (&lock, mask);
+}
+
 static bool
 take_area (struct area *area, long tid)
 {
@@ -223,6 +240,7 @@ counters_start (void (*on_new_task) (void))
   if (base)
     return "the register %gs is in use";
   check_fork = on_new_task;
+  recording_follower = follow_recording;
   room = is_address_space_limited () ? LIMITED_ROOM : ROOM;
   own_pid = process_id ();
   return take_area (new_area (), thread_id ())
@@ -347,23 +365,6 @@ counters_start_file (void)
   writer_start (&own->writer, &own_store);
   clear_caches (own);
   open_area (own);
-}
-
-void
-counters_follow_recording (void)
-{
-  signal_set mask = lock_begin (&lock);
-  if (is_counting != is_recording () && !why_given_up)
-    {
-      is_counting = !is_counting;
-      for (struct area *area = areas; area; area = area->next)
-        {
-          for (unsigned i = 0; i < area->chunk_count; i++)
-            map_chunk (area, &area->chunks[i]);
-          clear_caches (area);
-        }
-    }
-  lock_end (&lock, mask);
 }
 
 /* This may interrupt the holder of the lock.  */

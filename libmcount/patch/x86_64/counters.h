@@ -47,9 +47,8 @@ bool counters_are_given_up (void);
    are blocked.  */
 void *counters_add_record (size_t size);
 
-/* These three are as in patch.h.  */
+/* These two are as in patch.h.  */
 void counters_start_file (void);
-void counters_follow_recording (void);
 bool counters_survive_fault (const void *address);
 
 /* What hook_entry calls when an entry stub has not found its arc.  */

@@ -209,6 +209,12 @@ static void
 write_copy (const struct code *code, const struct part *part, uint8_t *copy)
 {
   struct walk walk = start_walk (part);
+  if (part->flags & PART_MOVES_PLAINLY)
+    {
+      copy_bytes (copy, code->text + walk.at, part->moved);
+      walk.at += part->moved;
+      walk.copy_at = part->moved;
+    }
   while (step (code, part, &walk))
     {
       uint8_t *to = copy + walk.copy_at;

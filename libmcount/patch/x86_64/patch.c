@@ -55,7 +55,7 @@ static const char *
 find_text (const void *start, size_t size, const char *text)
 {
   struct wanted_text wanted = { text, (const uint8_t *)start + size, NULL };
-  search_pair (start, size, text, try_text, &wanted);
+  search_pair (start, size, text[0], text[1], text[1], try_text, &wanted);
   return (const char *)wanted.place;
 }
 
@@ -163,6 +163,7 @@ count_calls (struct patch *patch, const struct dynamic *dynamic)
   struct scan scan;
   if (!patch->object->tables.count)
     return "it has no unwind data, by which its functions would be found";
+  own_code (&dynamic->elf);
   if (!scan_object (&scan, dynamic, patch->object))
     return NO_MEMORY;
   plan_counting (&scan, may_move_calls);
@@ -219,7 +220,7 @@ patch_object (const struct dynamic *dynamic, struct object *object,
 {
   const char *soname = dynamic_soname (dynamic);
   /* The loader is running already.  */
-  if (!*run.settings.count || !object || after_prefix (soname, "ld-linux"))
+  if (!*run.settings.count || !object || is_loader (dynamic))
     return;
   bool is_wanted = *name ? is_chosen_object (BY_PATCHING, name, soname)
                          : is_chosen_object (
@@ -283,13 +284,6 @@ patch_start_file (void)
   counters_start_file ();
   for (struct patch *it = all_patches (); it; it = it->next)
     record_patch (it);
-}
-
-void
-patch_follow_recording (void)
-{
-  if (is_active)
-    counters_follow_recording ();
 }
 
 bool

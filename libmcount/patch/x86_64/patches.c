@@ -10,6 +10,10 @@
 
 #include <sys/mman.h>
 
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
 enum
 {
   PAGE = 4096,
@@ -166,6 +170,8 @@ stubs_map (const struct mapped_elf *elf, size_t size)
   for (int64_t at = (int64_t)((span.start + INT32_MAX - size) & -PAGE);
        !start && at > (int64_t)span.end; at -= SEARCH_STEP)
     start = map_near (span, at, size);
+  if (start > 0)
+    SYSCALL (madvise, start, size, MADV_POPULATE_WRITE);
   return start > 0 ? (uint8_t *)start : NULL;
 }
 
@@ -191,4 +197,21 @@ unprotect_code (const struct mapped_elf *elf, bool writable)
                          PROT_READ | PROT_EXEC | (writable ? PROT_WRITE : 0));
     }
   return is_done;
+}
+
+void
+own_code (const struct mapped_elf *elf)
+{
+  for (size_t i = 0; i < elf->segment_count; i++)
+    {
+      const ElfW (Phdr) *it = &elf->segments[i];
+      uintptr_t start = elf->bias + it->p_vaddr;
+      /* Older linkers put the headers and constants in the same segment.  */
+      if (it->p_type == PT_LOAD && it->p_flags == (PF_R | PF_X)
+          && it->p_offset)
+        {
+          SYSCALL (madvise, start & -PAGE, start % PAGE + it->p_memsz,
+                   MADV_POPULATE_WRITE);
+        }
+    }
 }

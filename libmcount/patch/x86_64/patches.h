@@ -53,4 +53,7 @@ void stubs_seal (uint8_t *stubs, size_t size);
 /* Make the code writable, or put its protection back.  */
 bool unprotect_code (const struct mapped_elf *elf, bool writable);
 
+/* Have the kernel copy the writable code at once, not fault by fault.  */
+void own_code (const struct mapped_elf *elf);
+
 #endif

@@ -20,36 +20,6 @@ part_of_site (struct part *part, const struct site *site)
   return part;
 }
 
-static void
-weigh_site (struct code *code, struct part *from, struct site *site)
-{
-  struct part *to = &code->parts[site->callee];
-  /* What looks like a call in code that does not decode may be data.  */
-  if (from->flags & PART_IS_OBSCURE && site->kind != SITE_INTO)
-    site->kind = SITE_ENTERS;
-  if (site->kind == SITE_CALL || site->kind == SITE_PLT)
-    to->flags |= PART_IS_PROVEN;
-  else if (site->kind != SITE_LOOP)
-    {
-      to->parent = from - code->parts;
-      if (from->flags & PART_USES_RED_ZONE && site->kind != SITE_INTO)
-        to->flags |= PART_SHARES_RED_ZONE;
-    }
-  if (site->kind == SITE_JUMP)
-    to->flags |= PART_IS_JUMPED_TO;
-  else if (site->kind == SITE_BRANCH)
-    to->flags |= PART_IS_BRANCHED_TO;
-  else if (site->kind == SITE_ENTERS)
-    to->flags |= PART_NEEDS_ENTRY;
-  else if (site->kind == SITE_INTO && to->flags & PART_IS_FUNCTION)
-    {
-      from->flags |= PART_JUMPS_INTO_OTHER;
-      from->parent = site->callee;
-      if (to->flags & PART_USES_RED_ZONE)
-        from->flags |= PART_SHARES_RED_ZONE;
-    }
-}
-
 /* The cold part of a function without a frame starts like a function.  Some
    compilers make conditional tail calls too, but they align functions.  */
 static bool
@@ -161,6 +131,7 @@ struct move
   uint32_t copy_size;
   bool has_call; /* As its last instruction.  */
   bool has_branch;
+  bool must_change;
   bool leaves; /* Its last instruction does not run on.  */
 };
 
@@ -179,6 +150,8 @@ extend (const struct scan *scan, const struct part *part, struct move *move,
       move->copy_size += copy_size (&it);
       move->has_call = is_call (&it);
       move->has_branch |= it.flow == X86_BRANCH;
+      move->must_change |= is_direct (&it) || is_call (&it) || is_nop (&it)
+                           || it.is_pc_relative;
       move->leaves = leaves_for_good (&it) || is_call (&it);
     }
   while (move->end < end && !move->leaves);
@@ -190,6 +163,9 @@ adopt (struct part *part, const struct move *move)
 {
   part->moved = move->end - part_entry (part);
   part->copy_size = move->copy_size + (move->leaves ? 0 : JUMP_SIZE);
+  part->flags &= ~PART_MOVES_PLAINLY;
+  if (!move->must_change)
+    part->flags |= PART_MOVES_PLAINLY;
 }
 
 /* Take room for a jump out of the padding within a short jump's reach.  */
@@ -241,6 +217,17 @@ plan_jump (struct scan *scan, struct part *part, uint32_t size, bool may_call)
   return true;
 }
 
+static bool
+starts_instruction (const struct scan *scan, const struct part *part,
+                    uint32_t target)
+{
+  struct x86_instruction it;
+  uint32_t at = part->start;
+  while (at < target && fetch (scan, part, at, &it))
+    at += it.length;
+  return at == target;
+}
+
 /* The end of the last branch of PART that leads to before END, or END.  */
 static uint32_t
 end_of_loops (const struct scan *scan, const struct part *part, uint32_t end)
@@ -254,7 +241,7 @@ end_of_loops (const struct scan *scan, const struct part *part, uint32_t end)
       if (!is_direct (&it) || is_call (&it) || target < part->start
           || target >= end)
         continue;
-      if (!has_bit (scan->starts, target))
+      if (!starts_instruction (scan, part, target))
         return UINT32_MAX;
       last = at > last ? at : last;
     }
@@ -280,10 +267,24 @@ plan_loop (const struct scan *scan, struct part *part)
   return true;
 }
 
+/* Only functions that call nothing keep data below the stack pointer.  */
+static bool
+uses_red_zone (const struct scan *scan, const struct part *part)
+{
+  struct x86_instruction it;
+  for (uint32_t at = part->start;
+       fetch (scan, part, at, &it) && !is_call (&it); at += it.length)
+    if (it.has_base && it.rm == RSP && it.displacement < 0)
+      return true;
+  return false;
+}
+
 static bool
 plan_entry (struct scan *scan, struct part *part, bool may_move_calls)
 {
-  if (part->flags & PART_SHARES_RED_ZONE && !(part->flags & PART_IS_PROVEN))
+  /* An entry stub would overwrite that data, if this is a cold part.  */
+  if (!(part->flags & PART_IS_PROVEN) && part->parent != NO_PART
+      && uses_red_zone (scan, &scan->code.parts[part->parent]))
     return false;
   return plan_jump (scan, part, JUMP_SIZE, false)
          || plan_jump (scan, part, SHORT_JUMP_SIZE, false)
@@ -336,8 +337,7 @@ check_padding (const struct scan *scan, struct part *part)
   if (!is_pinned (scan, part_end (part), end))
     return;
   part->padding_end = 0;
-  if (part + 1 < scan->code.parts + scan->code.part_count
-      && part[1].start == end)
+  if (part[1].start == end)
     part[1].flags |= PART_NEEDS_ENTRY;
 }
 
@@ -350,9 +350,8 @@ keeps_site (const struct code *code, const struct part *from,
   if ((site->kind == SITE_JUMP || site->kind == SITE_BRANCH)
       && !(from->flags & PART_IS_FUNCTION) && from->parent == site->callee)
     site->kind = SITE_LOOP;
-  return site->kind < SITE_HOOK
-         && code->parts[site->callee].flags
-                & (site->kind == SITE_LOOP ? PART_HAS_ENTRY : PART_IS_COUNTED);
+  return code->parts[site->callee].flags
+         & (site->kind == SITE_LOOP ? PART_HAS_ENTRY : PART_IS_COUNTED);
 }
 
 void
@@ -360,16 +359,12 @@ plan_counting (struct scan *scan, bool may_move_calls)
 {
   struct code *code = &scan->code;
   struct site *end = code->sites + code->site_count;
-  struct part *from = code->parts;
-  for (struct site *site = code->sites; site < end; site++)
-    if (site->kind != SITE_HOOK)
-      weigh_site (code, from = part_of_site (from, site), site);
   for (uint32_t i = 0; i < code->part_count; i++)
     check_padding (scan, &code->parts[i]);
   for (uint32_t i = 0; i < code->part_count; i++)
     plan_part (scan, &code->parts[i], may_move_calls);
 
-  from = code->parts;
+  struct part *from = code->parts;
   code->site_count = 0;
   for (struct site *site = code->sites; site < end; site++)
     if (keeps_site (code, from = part_of_site (from, site), site))

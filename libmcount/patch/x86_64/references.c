@@ -24,15 +24,37 @@ starts_as_function (const struct eh_frame *frames, const struct eh_fde *fde)
   return true;
 }
 
+/* Its first operation is DW_CFA_advance_loc, or it has none.  */
+static bool
+starts_with_cie (const struct eh_fde *fde)
+{
+  struct cursor in = fde->program;
+  unsigned first = 0;
+  while (!first && cursor_left (&in))
+    first = cursor_u8 (&in);
+  return !first || (first > 0x40 && first < 0x80);
+}
+
 static void
 add_parts (struct scan *scan, const struct unwind_tables *tables)
 {
-  struct eh_fde fde;
+  /* Most FDEs start with the row of their CIE, which is mostly the same.  */
+  const uint8_t *known_cie = NULL;
+  bool is_function = false;
   for (size_t i = 0; i < tables->count; i++)
-    if (unwind_tables_find (tables, tables->header + tables->index[i].start,
+    {
+      struct eh_fde fde;
+      if (!eh_frame_fde_at (&tables->frames,
+                            tables->header + tables->index[i].fde
+                                - tables->frames.address,
                             &fde))
-      scan_add_part (scan, fde.start, fde.end,
-                     starts_as_function (&tables->frames, &fde));
+        continue;
+      const uint8_t *cie = starts_with_cie (&fde) ? fde.cie.program.at : NULL;
+      if (!cie || cie != known_cie)
+        is_function = starts_as_function (&tables->frames, &fde);
+      known_cie = cie;
+      scan_add_part (scan, fde.start, fde.end, is_function);
+    }
   scan_index_parts (scan);
 }
 

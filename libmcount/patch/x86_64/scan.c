@@ -3,14 +3,15 @@
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/clock.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/patch/x86_64/skim.h"
 
 enum
 {
-  STRETCH = 128,
+  STRETCH = 64,
   ENDBR64 = (int32_t)0xfa1e0ff3,
-  LEA = 0x8d,
+  XBEGIN = 0xc7,
   INT3 = 0xcc,
-  RSP = 4,
+  MOST_STRAYS = 8,
   LONGEST_PADDING = 200
 };
 
@@ -57,15 +58,16 @@ scratch_size (const struct scan *scan)
   size_t size = scan->code.size;
   return (size / 6 + 1) * sizeof *scan->tables
          + (scan->slot_count + size / STRETCH + 1) * sizeof (uint32_t)
-         + 2 * (size / 8 + 1);
+         + size / 8 + 1;
 }
 
 bool
 scan_start (struct scan *scan)
 {
   struct code *code = &scan->code;
-  code->tables_size = scan->most_parts * sizeof *code->parts
-                      + code->size / 2 * sizeof *code->sites + 1;
+  skim_init ();
+  code->tables_size = (scan->most_parts + 1) * sizeof *code->parts
+                      + code->size / 2 * sizeof *code->sites;
   code->parts = pages_map (code->tables_size);
   scan->tables = pages_map (scratch_size (scan));
   if (!code->parts || !scan->tables)
@@ -74,11 +76,10 @@ scan_start (struct scan *scan)
       code_free (code);
       return false;
     }
-  code->sites = (struct site *)(code->parts + scan->most_parts);
+  code->sites = (struct site *)(code->parts + scan->most_parts + 1);
   scan->slots = (uint32_t *)(scan->tables + code->size / 6 + 1);
   scan->first_parts = scan->slots + scan->slot_count;
-  scan->starts = (uint8_t *)(scan->first_parts + code->size / STRETCH + 1);
-  scan->pinned = scan->starts + code->size / 8 + 1;
+  scan->pinned = (uint8_t *)(scan->first_parts + code->size / STRETCH + 1);
   return true;
 }
 
@@ -137,25 +138,24 @@ void
 scan_index_parts (struct scan *scan)
 {
   const struct code *code = &scan->code;
-  uint32_t part = 0;
-  for (uint32_t i = 0; i <= code->size / STRETCH; i++)
-    {
-      while (part < code->part_count
-             && part_end (&code->parts[part]) <= i * STRETCH)
-        part++;
+  /* One more part, past the text, ends every search.  */
+  code->parts[code->part_count]
+      = (struct part){ .start = code->size, .size = STRETCH };
+  for (uint32_t i = 0, part = 0; part <= code->part_count; part++)
+    for (; i <= code->size / STRETCH
+           && i * STRETCH < part_end (&code->parts[part]);
+         i++)
       scan->first_parts[i] = part;
-    }
 }
 
 /* The part around AT, which lies in the text; or NULL.  */
-static struct part *
+static inline struct part *
 part_at (const struct scan *scan, uint32_t at)
 {
   struct part *part = scan->code.parts + scan->first_parts[at / STRETCH];
-  const struct part *end = scan->code.parts + scan->code.part_count;
-  while (part < end && part_end (part) <= at)
+  while (part_end (part) <= at)
     part++;
-  return part < end && part->start <= at ? part : NULL;
+  return part->start <= at ? part : NULL;
 }
 
 static bool
@@ -238,54 +238,87 @@ add_site (struct scan *scan, uint32_t end, uint32_t callee,
       = (struct site){ .end = end, .callee = callee, .kind = kind };
 }
 
-/* The kind of site that IT is if it leads to the start of another part.  */
-static enum site_kind
-kind_of_site (const struct x86_instruction *it)
+/* Note that FROM leads to the start of TO in a way that cannot be redirected.
+ */
+static void
+note_entering (const struct scan *scan, const struct part *from,
+               struct part *to)
 {
-  if (it->immediate_size != 4 || it->opcode == 0xc7 /* xbegin */)
-    return SITE_ENTERS;
-  if (it->flow == X86_CALL)
-    return SITE_CALL;
-  return it->flow == X86_JUMP ? SITE_JUMP : SITE_BRANCH;
+  to->flags |= PART_NEEDS_ENTRY;
+  to->parent = from - scan->code.parts;
 }
 
-/* IT, in the part FROM, ends at END and leads to TARGET in the text.  */
-static void
-note_transfer (struct scan *scan, const struct part *from,
-               const struct x86_instruction *it, uint32_t end, uint32_t target)
+/* A direct call or jump.  */
+struct transfer
 {
-  struct part *to = part_at (scan, target);
-  enum site_kind kind = kind_of_site (it);
-  if (is_function_at (to, target))
+  uint32_t end;
+  uint64_t target;
+  enum site_kind kind;
+  bool is_short; /* Its distance has no room for that to a stub.  */
+  uint8_t length;
+};
+
+static inline void
+note_function (struct scan *scan, const struct part *from, struct part *to,
+               struct transfer it)
+{
+  static const uint16_t evidence[] = { [SITE_CALL] = PART_IS_PROVEN,
+                                       [SITE_JUMP] = PART_IS_JUMPED_TO,
+                                       [SITE_BRANCH] = PART_IS_BRANCHED_TO };
+  if (it.is_short)
     {
-      add_site (scan, end, to - scan->code.parts, kind);
+      note_entering (scan, from, to);
       return;
     }
-  set_bit (scan->pinned, target);
-  uint32_t binding
-      = binding_behind (scan, (uintptr_t)scan->code.text + target);
-  if (binding == SLOT_HOOK && calls_hook (scan, it, end))
-    add_site (scan, end, it->length, SITE_HOOK);
-  else if (binding && binding != SLOT_HOOK && kind != SITE_ENTERS)
-    add_site (scan, end, binding - 1, SITE_PLT);
-  else if (to && to != from && it->flow != X86_CALL)
-    add_site (scan, end, to - scan->code.parts, SITE_INTO);
+  add_site (scan, it.end, to - scan->code.parts, it.kind);
+  to->flags |= evidence[it.kind];
+  if (it.kind != SITE_CALL)
+    to->parent = from - scan->code.parts;
+}
+
+/* IT leads to a PLT, to code without unwind data, or into the middle of TO. */
+static void
+note_elsewhere (struct scan *scan, struct part *from, struct part *to,
+                struct transfer it)
+{
+  const uint8_t *target = scan->code.text + it.target;
+  set_bit (scan->pinned, it.target);
+  /* All that a PLT entry can start with is in this range.  */
+  uint32_t binding = it.is_short || (to && *target < 0xf2)
+                         ? 0
+                         : binding_behind (scan, (uintptr_t)target);
+  if (binding == SLOT_HOOK && it.kind == SITE_CALL
+      && it.length <= JUMP_SIZE + 1)
+    add_site (scan, it.end, it.length, SITE_HOOK);
+  else if (binding && binding != SLOT_HOOK)
+    add_site (scan, it.end, binding - 1, SITE_PLT);
+  else if (to && to != from && it.kind != SITE_CALL
+           && to->flags & PART_IS_FUNCTION)
+    {
+      from->flags |= PART_JUMPS_INTO_OTHER;
+      from->parent = to - scan->code.parts;
+    }
 }
 
 static inline void
-note_direct (struct scan *scan, struct part *part,
-             const struct x86_instruction *it, uint32_t end)
+note_transfer (struct scan *scan, struct part *part, struct transfer it)
 {
-  uint64_t target = end + it->immediate;
-  uint64_t inner = target - part->start;
-  if (inner >= part->size || it->flow == X86_CALL)
+  uint64_t inner = it.target - part->start;
+  if (it.kind == SITE_CALL || inner >= part->size)
     {
-      if (target < scan->code.size)
-        note_transfer (scan, part, it, end, target);
+      if (it.target >= scan->code.size)
+        return;
+      struct part *to = part_at (scan, it.target);
+      if (is_function_at (to, it.target))
+        note_function (scan, part, to, it);
+      else
+        note_elsewhere (scan, part, to, it);
+      /* The jump through a table may lie in a cold part.  */
+      scan->may_use_tables |= it.kind == SITE_BRANCH;
     }
-  else if (inner == 0 && kind_of_site (it) != SITE_ENTERS)
-    add_site (scan, end, part - scan->code.parts, SITE_LOOP);
-  else if (inner < 8 * sizeof part->inner_targets)
+  else if (inner == 0 && !it.is_short)
+    add_site (scan, it.end, part - scan->code.parts, SITE_LOOP);
+  else if (inner < INNER_TARGETS)
     part->inner_targets |= 1 << inner;
 }
 
@@ -293,19 +326,17 @@ static void
 add_table (struct scan *scan, const struct part *part, uintptr_t address,
            uint32_t entry_size)
 {
-  if (address % 4 == 0)
+  if (part && address % 4 == 0)
     scan->tables[scan->table_count++]
-        = (struct table){ address, part ? part - scan->code.parts : NO_PART,
-                          entry_size };
+        = (struct table){ address, part - scan->code.parts, entry_size };
 }
 
 /* The addresses that IT computes.  PART may be null.  */
-static inline void
+static void
 note_operands (struct scan *scan, const struct part *part,
                const struct x86_instruction *it, uint32_t end)
 {
-  bool is_lea = it->opcode == LEA && it->map == 0;
-  if (is_lea && it->is_pc_relative)
+  if (is_lea (it) && it->is_pc_relative)
     {
       uintptr_t address = (uintptr_t)scan->code.text + end + it->displacement;
       scan_note_address (scan, address, PART_IS_PROVEN);
@@ -315,7 +346,7 @@ note_operands (struct scan *scan, const struct part *part,
     {
       if (it->immediate_size >= 4)
         scan_note_address (scan, it->immediate, PART_IS_POINTED_AT);
-      if (is_lea)
+      if (is_lea (it))
         scan_note_address (scan, it->displacement, PART_IS_POINTED_AT);
       else if (it->scale == 8 && !it->has_base)
         add_table (scan, part, it->displacement, 8);
@@ -323,13 +354,43 @@ note_operands (struct scan *scan, const struct part *part,
 }
 
 static void
-enter_from_before (struct scan *scan, struct part *part)
+note_instruction (struct scan *scan, struct part *part,
+                  const struct find *find)
 {
-  if (scan->runs_on && part > scan->code.parts
-      && part[-1].flags & PART_USES_RED_ZONE)
-    part->flags |= PART_SHARES_RED_ZONE;
-  if (scan->runs_on)
-    part->flags |= PART_NEEDS_ENTRY;
+  struct x86_instruction it;
+  x86_decode (scan->code.text + find->start, find->end - find->start, true,
+              &it);
+  struct transfer transfer
+      = { find->end, find->end + it.immediate,
+          it.flow == X86_CALL   ? SITE_CALL
+          : it.flow == X86_JUMP ? SITE_JUMP
+                                : SITE_BRANCH,
+          it.immediate_size != 4 || it.opcode == XBEGIN, it.length };
+  if (is_direct (&it))
+    note_transfer (scan, part, transfer);
+  else if (calls_hook (scan, &it, find->end))
+    add_site (scan, find->end, it.length, SITE_HOOK);
+  else
+    note_operands (scan, part, &it, find->end);
+  scan->may_use_tables |= it.flow == X86_INDIRECT_JUMP;
+}
+
+/* Most finds are plain calls and jumps, which need no decoding.  */
+static inline void
+note_find (struct scan *scan, struct part *part, const struct find *find)
+{
+  const uint8_t *end = scan->code.text + find->end;
+  if ((find->kind != FIND_CALL && find->kind != FIND_JUMP)
+      || end[-JUMP_SIZE] > 0xe9)
+    note_instruction (scan, part, find);
+  else
+    note_transfer (scan, part,
+                   (struct transfer){
+                       find->end, (int64_t)find->end + load_int32 (end - 4),
+                       end[-JUMP_SIZE] == 0xe8   ? SITE_CALL
+                       : end[-JUMP_SIZE] == 0xe9 ? SITE_JUMP
+                                                 : SITE_BRANCH,
+                       false, find->end - find->start });
 }
 
 /* Compilers leave out what follows a call that does not return, so a last
@@ -340,50 +401,59 @@ runs_on_after (const struct x86_instruction *it)
   return it->flow == X86_NEXT || it->flow == X86_BRANCH;
 }
 
+/* What looks like a call in code that does not decode may be data.  */
+static void
+distrust (struct scan *scan, struct part *part, uint32_t first_site)
+{
+  struct code *code = &scan->code;
+  part->flags |= PART_IS_OBSCURE;
+  for (; code->site_count > first_site; code->site_count--)
+    if (code->sites[code->site_count - 1].kind != SITE_HOOK)
+      note_entering (scan, part,
+                     &code->parts[code->sites[code->site_count - 1].callee]);
+}
+
 /* Returns whether the padding after PART is free.  */
 static bool
 scan_part (struct scan *scan, struct part *part)
 {
-  struct x86_instruction it;
-  uint32_t at = part->start, end = part_end (part);
+  const uint8_t *text = scan->code.text;
+  uint32_t end = part_end (part), first_site = scan->code.site_count;
   size_t table_count = scan->table_count;
-  bool may_use_tables = false, has_left = false;
-  enter_from_before (scan, part);
-  for (scan->runs_on = true; at < end;)
-    {
-      if (!x86_decode (scan->code.text + at, end - at, true, &it))
-        {
-          part->flags |= PART_IS_OBSCURE;
-          scan->runs_on = true;
-          return false;
-        }
-      set_bit (scan->starts, at);
-      at += it.length;
-      if (is_direct (&it))
-        {
-          note_direct (scan, part, &it, at);
-          /* The jump through a table may lie in a cold part.  */
-          may_use_tables |= it.flow == X86_BRANCH
-                            && at + it.immediate - part->start >= part->size;
-        }
-      else
-        {
-          note_operands (scan, part, &it, at);
-          if (it.displacement < 0 && it.rm == RSP && it.has_base)
-            part->flags |= PART_USES_RED_ZONE;
-          if (it.flow == X86_INDIRECT_CALL && calls_hook (scan, &it, at))
-            add_site (scan, at, it.length, SITE_HOOK);
-          may_use_tables |= it.flow == X86_INDIRECT_JUMP;
-        }
-      if (!is_nop (&it))
-        {
-          scan->runs_on = runs_on_after (&it);
-          has_left = leaves_for_good (&it);
-        }
-    }
-  if (!may_use_tables)
+  struct skim skim;
+  skim.text = text;
+  skim.part = part;
+  skim.at = part->start;
+  skim.readable = skim.at + bytes_of_code (scan, (uintptr_t)text + skim.at);
+  skim.first_address = (uintptr_t)text;
+  skim.address_count = scan->is_fixed ? scan->code.size : 0;
+  if (scan->runs_on)
+    note_entering (scan, part - (part > scan->code.parts), part);
+  for (scan->may_use_tables = false; skim.at < end;)
+    for (size_t i = 0, count = skim_on (&skim); i < count; i++)
+      note_find (scan, part, &skim.finds[i]);
+  if (!scan->may_use_tables)
     scan->table_count = table_count;
-  return has_left;
+
+  struct x86_instruction last;
+  bool is_sound
+      = skim.at == end
+        && x86_decode (text + skim.last, end - skim.last, true, &last);
+  if (!is_sound)
+    distrust (scan, part, first_site);
+  scan->runs_on = !is_sound || runs_on_after (&last);
+  return is_sound && leaves_for_good (&last);
+}
+
+/* An object at a fixed address has no relocations for its pointers.  */
+static void
+scan_words (struct scan *scan, uintptr_t start, uintptr_t end)
+{
+  uintptr_t text = (uintptr_t)scan->code.text, size = scan->code.size;
+  for (uintptr_t at = round_up (start, 8); scan->is_fixed && at + 8 <= end;
+       at += 8)
+    if (*(const uintptr_t *)at - text < size)
+      scan_note_address (scan, *(const uintptr_t *)at, PART_IS_POINTED_AT);
 }
 
 /* What no FDE covers may be padding, code or data.  It is never changed, but
@@ -398,13 +468,15 @@ scan_gap (struct scan *scan, uint32_t start, uint32_t end)
     {
       struct x86_instruction it;
       if (at >= limit)
-        limit = at + lesser (bytes_of_code (scan, text + at), end - at);
+        {
+          limit = at + lesser (bytes_of_code (scan, text + at), end - at);
+          scan_words (scan, text + at, text + limit);
+        }
       if (!x86_decode (scan->code.text + at, limit - at, true, &it))
         {
           at++;
           continue;
         }
-      set_bit (scan->starts, at);
       bool is_trap = it.map == 0 && it.opcode == INT3;
       if ((is_nop (&it) || is_trap) && at == start + padding)
         padding += it.length;
@@ -419,55 +491,34 @@ scan_gap (struct scan *scan, uint32_t start, uint32_t end)
   return padding;
 }
 
-static bool
-starts_instruction (const struct scan *scan, uintptr_t address)
-{
-  uintptr_t at = address - (uintptr_t)scan->code.text;
-  return at < scan->code.size && has_bit (scan->starts, at);
-}
-
-/* A table is taken to go on for as long as its entries lead to instructions.
- */
+/* Nothing says where a table ends.  It is taken to go on until it leaves the
+   text, or until several entries in a row stray from its part.  */
 static void
 read_table (struct scan *scan, const struct table *table)
 {
-  struct part *from
-      = table->part == NO_PART ? NULL : &scan->code.parts[table->part];
+  struct part *from = &scan->code.parts[table->part];
   size_t size = bytes_in_segment (scan->elf, table->address, PF_R);
-  for (size_t at = 0; at + table->entry_size <= size; at += table->entry_size)
+  uintptr_t before = 0;
+  for (size_t at = 0, strays = 0;
+       at + table->entry_size <= size && strays < MOST_STRAYS;
+       at += table->entry_size)
     {
       const void *entry = (const void *)(table->address + at);
       uintptr_t target = table->entry_size == 8
                              ? load_uint64 (entry)
                              : table->address + load_int32 (entry);
-      if (!starts_instruction (scan, target))
+      uintptr_t offset = target - (uintptr_t)scan->code.text;
+      if (offset >= scan->code.size || target == table->address)
         return;
-      uint32_t offset = target - (uintptr_t)scan->code.text;
       struct part *to = part_at (scan, offset);
-      scan_note_address (scan, target, 0);
-      if (!from || !is_function_at (to, offset))
-        continue;
-      if (to == from && table->entry_size == 4)
+      strays = to == from ? 0 : strays + (target != before);
+      before = target;
+      if (!is_function_at (to, offset))
+        set_bit (scan->pinned, offset);
+      else if (to == from && table->entry_size == 4)
         to->flags |= PART_IS_OBSCURE;
-      if (to != from && from->flags & PART_USES_RED_ZONE)
-        to->flags |= PART_SHARES_RED_ZONE;
-    }
-}
-
-/* An object at a fixed address has no relocations for its pointers.  */
-static void
-scan_words (struct scan *scan)
-{
-  for (size_t i = 0; i < scan->elf->segment_count; i++)
-    {
-      const ElfW (Phdr) *it = &scan->elf->segments[i];
-      uintptr_t start = scan->elf->bias + it->p_vaddr;
-      if (it->p_type != PT_LOAD || !(it->p_flags & PF_R))
-        continue;
-      for (uintptr_t at = round_up (start, 8); at + 8 <= start + it->p_filesz;
-           at += 8)
-        if (starts_instruction (scan, *(const uintptr_t *)at))
-          scan_note_address (scan, *(const uintptr_t *)at, PART_IS_POINTED_AT);
+      else
+        note_entering (scan, from, to);
     }
 }
 
@@ -475,21 +526,24 @@ void
 scan_text (struct scan *scan)
 {
   struct code *code = &scan->code;
-  scan_gap (scan, 0, code->part_count ? code->parts->start : code->size);
+  scan_gap (scan, 0, code->parts->start);
   for (uint32_t i = 0; i < code->part_count; i++)
     {
       struct part *part = &code->parts[i];
-      bool is_last = i + 1 == code->part_count;
-      uint32_t next = is_last ? code->size : part[1].start;
       bool has_left = scan_part (scan, part);
-      uint32_t padding = scan_gap (scan, part_end (part), next);
+      uint32_t padding = scan_gap (scan, part_end (part), part[1].start);
       if (has_left)
         part->padding_end = lesser (padding, LONGEST_PADDING);
-      if (!is_last)
-        code->undescribed += next - part_end (part) - padding;
+      if (i + 1 < code->part_count)
+        code->undescribed += part[1].start - part_end (part) - padding;
     }
   for (size_t i = 0; i < scan->table_count; i++)
     read_table (scan, &scan->tables[i]);
-  if (scan->is_fixed)
-    scan_words (scan);
+  for (size_t i = 0; i < scan->elf->segment_count; i++)
+    {
+      const ElfW (Phdr) *it = &scan->elf->segments[i];
+      uintptr_t start = scan->elf->bias + it->p_vaddr;
+      if (it->p_type == PT_LOAD && (it->p_flags & (PF_R | PF_X)) == PF_R)
+        scan_words (scan, start, start + it->p_filesz);
+    }
 }

@@ -21,9 +21,8 @@ struct scan
   const struct mapped_elf *elf;
   bool is_fixed; /* Not position-independent: any number may be an address.  */
   uint32_t most_parts;
-  /* A bit for each byte.  A pinned one is reached from outside its part, so no
-     jump may be written over it.  */
-  uint8_t *starts;
+  /* A bit for each byte that is reached from outside its part, so that no jump
+     may be written over it.  */
   uint8_t *pinned;
   uint32_t *first_parts; /* For each stretch, the first that ends past it.  */
   /* For each word from FIRST_SLOT on: 1 more than a part, SLOT_HOOK or 0.  */
@@ -38,7 +37,8 @@ struct scan
     uint32_t entry_size;
   } * tables;
   size_t table_count;
-  bool runs_on; /* The last instruction is followed by the next.  */
+  bool may_use_tables; /* The part that is being scanned.  */
+  bool runs_on;        /* The last instruction is followed by the next.  */
 };
 
 /* The caller sets ELF, IS_FIXED, MOST_PARTS, the range of the slots and that

@@ -1,23 +1,34 @@
 #include "libmcount/patch/x86_64/search.h"
 
+enum
+{
+  BLOCK = 64
+};
+
 typedef char bytes __attribute__ ((vector_size (16), aligned (1)));
 
 __attribute__ ((target ("sse2"))) void
-search_pair (const uint8_t *start, size_t size, const char pair[2],
-             void (*found) (void *context, const uint8_t *place),
+search_pair (const uint8_t *start, size_t size, char first, char second,
+             char other, void (*found) (void *context, const uint8_t *place),
              void *context)
 {
-  const char first = pair[0], second = pair[1];
+  const char *text = (const char *)start;
   size_t at = 0;
-  for (; at + sizeof (bytes) + 2 <= size; at += sizeof (bytes))
+  for (; at + BLOCK + 2 <= size; at += BLOCK)
     {
-      bytes hits = (bytes)((*(const bytes *)(start + at) == first)
-                           & (*(const bytes *)(start + at + 1) == second));
-      for (unsigned bits = __builtin_ia32_pmovmskb128 (hits); bits;
-           bits &= bits - 1)
-        found (context, start + at + __builtin_ctz (bits));
+      uint64_t bits = 0;
+#pragma GCC unroll 4
+      for (size_t i = 0; i < BLOCK; i += sizeof (bytes))
+        {
+          bytes next = *(const bytes *)(text + at + i + 1);
+          bytes hits = (bytes)((*(const bytes *)(text + at + i) == first)
+                               & ((next == second) | (next == other)));
+          bits |= (uint64_t)__builtin_ia32_pmovmskb128 (hits) << i;
+        }
+      for (; bits; bits &= bits - 1)
+        found (context, start + at + __builtin_ctzll (bits));
     }
   for (; at + 2 < size; at++)
-    if (start[at] == (uint8_t)first && start[at + 1] == (uint8_t)second)
+    if (text[at] == first && (text[at + 1] == second || text[at + 1] == other))
       found (context, start + at);
 }

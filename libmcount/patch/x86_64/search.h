@@ -6,10 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Call FOUND for each place among the SIZE bytes at START that has PAIR and at
-   least one byte more.  This uses vector registers, so only the loader may
-   lead here.  */
-void search_pair (const uint8_t *start, size_t size, const char pair[2],
+/* Call FOUND for each place among the SIZE bytes at START that has FIRST, then
+   SECOND or OTHER, and at least one byte more.  This uses vector registers, so
+   only the loader may lead here.  */
+void search_pair (const uint8_t *start, size_t size, char first, char second,
+                  char other,
                   void (*found) (void *context, const uint8_t *place),
                   void *context);
 

@@ -107,9 +107,8 @@ struct finder
 };
 
 static void
-try_system_call (void *context, const uint8_t *place)
+try_system_call (const struct finder *finder, const uint8_t *place)
 {
-  const struct finder *finder = context;
   struct watches *watches = finder->watches;
   struct x86_instruction it;
   const uint8_t *run;
@@ -125,9 +124,8 @@ try_system_call (void *context, const uint8_t *place)
 
 /* rdgsbase and wrgsbase are f3 0f ae with 1 or 3 in the ModRM byte.  */
 static void
-try_gs_base (void *context, const uint8_t *place)
+try_gs_base (const struct finder *finder, const uint8_t *place)
 {
-  const struct finder *finder = context;
   struct x86_instruction it;
   const uint8_t *run;
   if ((place[2] & 0xe8) == 0xc8 && place >= finder->segment + 2
@@ -135,6 +133,17 @@ try_gs_base (void *context, const uint8_t *place)
       && decode_up_to (finder->object, place, &it, &run) && it.map == 1
       && it.opcode == 0xae && it.repeat == 0xf3)
     finder->watches->sets_gs = true;
+}
+
+static void
+try_place (void *context, const uint8_t *place)
+{
+  const struct finder *finder = context;
+  if (place[1] == 0xae)
+    try_gs_base (finder, place);
+  /* Go makes its system calls on tiny stacks, and for threads of its own.  */
+  else if (!finder->object->is_go)
+    try_system_call (finder, place);
 }
 
 void
@@ -155,12 +164,8 @@ watches_find (struct watches *watches, const struct dynamic *dynamic,
       if (it->p_type != PT_LOAD || it->p_flags != (PF_R | PF_X))
         continue;
       finder.segment = (const uint8_t *)(dynamic->elf.bias + it->p_vaddr);
-      /* Go's own threads run no code of ours, and have tiny stacks.  */
-      if (!object->is_go)
-        search_pair (finder.segment, it->p_filesz, "\x0f\x05", try_system_call,
-                     &finder);
-      search_pair (finder.segment, it->p_filesz, "\x0f\xae", try_gs_base,
-                   &finder);
+      search_pair (finder.segment, it->p_filesz, 0x0f, 0x05, (char)0xae,
+                   try_place, &finder);
     }
 }
 
