@@ -1,4 +1,4 @@
-AC_INIT([gprof-multi], [1.0])
+AC_INIT([gprof-multi], [1.1])
 AC_CONFIG_SRCDIR([gmon/format.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])

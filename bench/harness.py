@@ -104,7 +104,8 @@ class Bench:
         self.folder = folder
         self.quick = quick
         self.env = {name: value for name, value in os.environ.items()
-                    if not name.startswith("GMON_")} | {"LC_ALL": "C"}
+                    if not name.startswith(("GMON_", "DEBUGINFOD_"))}
+        self.env |= {"LC_ALL": "C", "GPROF_MULTI_CACHE": "off"}
         self.cc("measure.c -o measure")
 
     def __truediv__(self, name: str) -> Path:

@@ -1,1 +1,1 @@
-distributed_folders += examples scripts
+distributed_folders += debian examples scripts

@@ -10,8 +10,7 @@ check_PROGRAMS += tests/ask-object
 tests_ask_object_SOURCES = tests/reporter/ask_object.c
 tests_ask_object_LDADD = libreporter.a $(REPORTER_LIBS)
 
-# These tests record and report, which shows that the tarball's build works.
-AM_DISTCHECK_CONFIGURE_FLAGS = PYTEST_FLAGS='-k test_run.py'
+AM_DISTCHECK_CONFIGURE_FLAGS = PYTEST_FLAGS='-m smoke'
 
 # All that the reporter's tests run; a build with sanitizers can make no more.
 .PHONY: test-programs

@@ -8,6 +8,8 @@ from support.lab import BUILD, SHARED_PROGRAMS, SOURCE, Lab, need, need_runtime
 
 MAKE = f"make -s -j{len(os.sched_getaffinity(0))}"
 
+pytestmark = pytest.mark.slow
+
 
 def maker(folder):
     """A lab whose make knows nothing of the make that runs the tests."""
@@ -61,7 +63,7 @@ def test_tarball_has_every_tracked_file_and_no_cache(lab, distribution):
         pytest.skip("this is not a clone")
     tracked = set(lab.run("git ls-files", cwd=SOURCE).stdout.splitlines())
     shipped = files_under(distribution)
-    assert tracked - shipped <= {".gitignore", ".ci/run", ".ci/count-tests"}
+    assert {name for name in tracked - shipped if not name.startswith(".ci/")} == {".gitignore"}
     assert not [name for name in shipped if "cache" in os.path.dirname(name) or "node_modules" in name]
 
 
