@@ -144,7 +144,8 @@ prepare (struct subject *subject, const struct inputs *inputs,
   profile_label (
       profile,
       &(struct naming){ .demangle = !options->gprof.no_demangle,
-                        .style = options->gprof.compat ? "auto" : NULL });
+                        .style = gprof_demangling_style (&options->gprof),
+                        .short_names = options->short_names });
   /* The text report makes its own estimates, under its filters.  */
   if (subject->classic && !options->report.has_sections)
     profile_estimate (profile, subject->classic);

@@ -321,7 +321,10 @@ graph_from_classic (struct graph *graph)
           .data = graph->classic,
           .file = file,
           .facts = object_facts (file),
-          .demangler = graph->options->no_demangle ? NULL : demangler_new () };
+          .demangler = graph->options->no_demangle
+                           ? NULL
+                           : demangler_in_style (
+                               gprof_demangling_style (graph->options)) };
   object_start_lines_in_file_0 (file);
   graph->has_samples = builder.data->histograms.count;
   graph->has_arcs = builder.data->arcs.count;
@@ -336,8 +339,7 @@ graph_from_classic (struct graph *graph)
       if (graph->options->by_line)
         add_blocks (&builder);
     }
-  if (builder.demangler)
-    demangler_free (builder.demangler);
+  demangler_free (builder.demangler);
   map_free (&builder.edges);
   return ok;
 }

@@ -16,6 +16,13 @@ gprof_needs_places (const struct gprof_options *options)
          || (options->asked & (PART_COUNTS | PART_SOURCE));
 }
 
+const char *
+gprof_demangling_style (const struct gprof_options *options)
+{
+  return options->compat && !options->demangling ? "auto"
+                                                 : options->demangling;
+}
+
 void
 gprof_options_free (struct gprof_options *options)
 {

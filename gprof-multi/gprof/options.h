@@ -65,6 +65,9 @@ struct gprof_options
 /* Whether the sections need the source place of every function.  */
 bool gprof_needs_places (const struct gprof_options *options);
 
+/* The style for demangler_in_style.  Left to itself, gprof knows no D.  */
+const char *gprof_demangling_style (const struct gprof_options *options);
+
 void gprof_options_free (struct gprof_options *options);
 
 #endif

@@ -288,14 +288,27 @@ separate_by_number (struct labelling *all, bool is_short)
   free (firsts);
 }
 
-static void
-label_functions (struct labelling *all, struct function *functions,
-                 bool is_short)
+/* In a C program labels mostly differ from the start, and the short ones are
+   the long ones.  */
+static bool
+may_clash (const struct labelling *all, bool is_short)
 {
-  for (size_t i = 0; i < all->count; i++)
-    all->labels[i] = make_label (
-        all, i, is_short ? functions[i].short_name : functions[i].name,
-        is_short);
+  size_t same = 0;
+  while (is_short && same < all->count
+         && !strcmp (all->labels[same], function_at (all, same)->label))
+    same++;
+  struct map seen = { 0 };
+  uint32_t unique = same == all->count ? (uint32_t)same : 0;
+  while (unique < all->count
+         && intern_string (&seen, all->labels[unique], unique) == unique)
+    unique++;
+  map_free (&seen);
+  return unique < all->count;
+}
+
+static void
+separate (struct labelling *all, bool is_short)
+{
   separate_by_object (all, is_short);
   if (is_short)
     for (unsigned detail = DETAIL_PARAMETERS;
@@ -304,6 +317,18 @@ label_functions (struct labelling *all, struct function *functions,
   else
     separate_by_address (all);
   separate_by_number (all, is_short);
+}
+
+static void
+label_functions (struct labelling *all, struct function *functions,
+                 bool is_short)
+{
+  for (size_t i = 0; i < all->count; i++)
+    all->labels[i] = make_label (
+        all, i, is_short ? functions[i].short_name : functions[i].name,
+        is_short);
+  if (may_clash (all, is_short))
+    separate (all, is_short);
   for (size_t i = 0; i < all->count; i++)
     replace (is_short ? &functions[i].short_label : &functions[i].label,
              all->labels[i]);
@@ -353,12 +378,6 @@ profile_label (struct profile *profile, const struct naming *naming)
   free (all.partners);
   free (all.shows_object);
   free (all.labels);
-}
-
-void
-profile_name (struct profile *profile, bool demangled)
-{
-  profile_label (profile, &(struct naming){ .demangle = demangled });
 }
 
 /* How many characters must be added, dropped or changed, whatever their case,

@@ -246,9 +246,6 @@ void profile_add_time (struct profile *profile, uint32_t location,
 void profile_charge_thread (struct profile *profile,
                             const struct thread_weight *weight);
 
-/* Once all is added, set the names and labels of objects and functions.  */
-void profile_name (struct profile *profile, bool demangled);
-
 /* As GMON_CLOCK spells it.  */
 const char *clock_name (enum gmon_clock clock);
 

@@ -17,12 +17,6 @@ bool demangling_style_is_known (const char *style);
 struct demangler *demangler_in_style (const char *style);
 void demangler_free (struct demangler *demangler);
 
-static inline struct demangler *
-demangler_new (void)
-{
-  return demangler_in_style (NULL);
-}
-
 /* A new string, or NULL if NAME is not mangled or cannot be demangled.  */
 char *demangle (struct demangler *demangler, const char *name);
 
