@@ -11,5 +11,6 @@ include gprof-multi/analysis/local.mk
 include gprof-multi/gprof/local.mk
 include gprof-multi/report/local.mk
 include gprof-multi/report/html/local.mk
+include gprof-multi/attach/local.mk
 include gprof-multi/run/local.mk
 include gprof-multi/cli/local.mk

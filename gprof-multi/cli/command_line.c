@@ -1,6 +1,7 @@
 #include "gprof-multi/cli/command_line.h"
 
 #include "gprof-multi/cli/arguments.h"
+#include "gprof-multi/cli/commands.h"
 #include "gprof-multi/cli/gprof_options.h"
 #include "gprof-multi/support/duration.h"
 #include "gprof-multi/support/lines.h"
@@ -311,16 +312,21 @@ print_row (FILE *out, const struct option_row *row)
 void
 options_print_help (FILE *out)
 {
-  fputs ("Usage: gprof-multi [OPTION]... [EXECUTABLE] [PROFILE]...\n"
-         "  or:  gprof-multi run [OPTION]... -- COMMAND [ARGUMENT]...\n"
-         "Report where a program and its shared libraries spent their time,\n"
-         "or run COMMAND and record that (see 'gprof-multi run --help').\n"
+  fputs ("Usage: gprof-multi [OPTION]... [EXECUTABLE] [PROFILE|FOLDER]...\n",
+         out);
+  for (const struct command *it = commands; it->word; it++)
+    fprintf (out, "  or:  gprof-multi %s %s\n", it->word, it->arguments);
+  fputs ("Report where a program and its shared libraries spent their time.\n"
          "\n"
          "EXECUTABLE is a.out and PROFILE is gmon.out unless given.  Only\n"
          "classic profiles need EXECUTABLE.  Several profiles are merged.\n"
          "A folder stands for all profiles of the latest run in it.\n"
-         "@FILE stands for the arguments in FILE.\n",
+         "@FILE stands for the arguments in FILE.\n"
+         "\n"
+         "Commands, each with a --help of its own:\n",
          out);
+  for (const struct command *it = commands; it->word; it++)
+    fprintf (out, "  %-12s%s\n", it->word, it->help);
   for (size_t i = 0; i < COUNT_OF (tables); i++)
     {
       fprintf (out, "\n%s:\n", tables[i].title);

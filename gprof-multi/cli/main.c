@@ -2,13 +2,12 @@
 
 #include "config.h"
 #include "gprof-multi/cli/command_line.h"
+#include "gprof-multi/cli/commands.h"
 #include "gprof-multi/cli/report.h"
-#include "gprof-multi/run/run.h"
 #include "gprof-multi/support/output.h"
 
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool
 print_about (const struct options *options)
@@ -25,9 +24,11 @@ print_about (const struct options *options)
 int
 main (int argc, char **argv)
 {
-  /* The command inherits this process, so nothing in it may change first.  */
-  if (argc > 1 && strcmp (argv[1], "run") == 0)
-    return run_main (argc - 1, argv + 1);
+  /* What "run" starts inherits this process, so nothing in it may change
+   * first.  */
+  const struct command *command = argc > 1 ? command_named (argv[1]) : NULL;
+  if (command)
+    return command->main (argc - 1, argv + 1);
 
   /* A limit on the size of files is then a write error like any other.  */
   signal (SIGXFSZ, SIG_IGN);

@@ -4,6 +4,8 @@
 #include "gprof-multi/analysis/summary.h"
 #include "gprof-multi/object/advice.h"
 #include "gprof-multi/support/escape.h"
+#include "gprof-multi/support/path.h"
+#include "gprof-multi/support/quote.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +79,29 @@ advise_on_objects (string_list *advice, const struct profile *profile)
   free (gaps);
 }
 
+/* The calls of some objects are counted, and those of a busy one are not.  */
+static void
+advise_on_uncounted (string_list *advice, const struct profile *profile)
+{
+  const struct profile_object *busiest = NULL;
+  for (size_t i = 0; i < profile->objects.count; i++)
+    {
+      const struct profile_object *it = &profile->objects.items[i];
+      if (*it->path == '/' && !it->instrumented && !it->coverage.functions
+          && !it->libcalls
+          && (!busiest || it->self_seconds > busiest->self_seconds))
+        busiest = it;
+    }
+  if (!busiest || percent (busiest->self_seconds, profile->run_seconds) < MUCH)
+    return;
+  char *name = escape_text (path_end (busiest->path, 1), "");
+  char *quoted = shell_quote (name);
+  *VECTOR_ADD (advice)
+      = xasprintf ("to count more calls, record with --count=%s", quoted);
+  free (quoted);
+  free (name);
+}
+
 static bool
 has_object (const struct profile *profile, const char *path)
 {
@@ -106,6 +131,8 @@ advise (const struct profile *profile)
       && !has_note_on (profile, "kernel"))
     *VECTOR_ADD (&advice)
         = xstrdup ("for the kernel's own functions, record with --kernel");
+  if (profile_counts_calls (profile) && !has_note_on (profile, "GMON_COUNT"))
+    advise_on_uncounted (&advice, profile);
   bool is_part = profile->is_narrowed || profile->by_thread
                  || profile->window.is_set || profile->has_base
                  || quality->was_paused;
@@ -132,7 +159,8 @@ advice_on_calls (const struct profile *profile)
   for (size_t i = 0; i < profile->objects.count; i++)
     {
       const struct profile_object *object = &profile->objects.items[i];
-      if (object->instrumented || object->libcalls)
+      if (object->instrumented || object->libcalls
+          || object->coverage.functions)
         return "none were made to the objects that are counted";
     }
   if (has_note_on (profile, "GMON_COUNT")

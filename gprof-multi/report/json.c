@@ -98,6 +98,16 @@ put_object (struct json *json, const struct object_row *row)
   json_number (json, "self_seconds", object->self_seconds);
   json_number (json, "total_seconds", object->total_seconds);
   json_number (json, "kernel_seconds", object->kernel_seconds);
+  if (object->coverage.functions)
+    {
+      json_open (json, "coverage", '{');
+      json_count (json, "functions", object->coverage.functions);
+      json_count (json, "counted", object->coverage.counted);
+      json_number (json, "undescribed", object->coverage.undescribed);
+      json_close (json, '}');
+    }
+  else
+    json_null (json, "coverage");
   json_close (json, '}');
 }
 

@@ -36,5 +36,7 @@ libreporter_a_SOURCES += \
   gprof-multi/report/text.c \
   gprof-multi/report/threads.c \
   gprof-multi/report/threads.h \
+  gprof-multi/report/top_screen.c \
+  gprof-multi/report/top_screen.h \
   gprof-multi/report/trust.c \
   gprof-multi/report/trust.h

@@ -46,8 +46,9 @@ sheet_row (struct sheet *sheet, enum style style, const char *figures,
   char *label = sheet_label (sheet, function,
                              taken + LEAST_LABEL < columns ? columns - taken
                                                            : LEAST_LABEL);
-  screen_line (sheet->out, sheet->screen, style, "%s%s  %s", figures, label,
-               remark);
+  screen_line (sheet->out, sheet->screen,
+               function + 1 == sheet->selected ? STYLE_SELECTED : style,
+               "%s%s  %s", figures, label, remark);
   free (label);
 }
 

@@ -8,13 +8,14 @@
 #include "gprof-multi/support/screen.h"
 #include "gprof-multi/support/sort.h"
 
-/* Set the first three members and zero the last.  */
+/* Set the first three members and zero the rest.  */
 struct sheet
 {
   FILE *out;
   const struct screen *screen;
   const struct profile *profile;
   struct map labels; /* Those that were shown, to their functions.  */
+  uint32_t selected; /* 1 more than a function whose rows stand out, or 0.  */
 };
 
 void sheet_free (struct sheet *sheet);

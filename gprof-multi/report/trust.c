@@ -296,25 +296,53 @@ add_stacks (trust_lines *lines, const struct quality *quality,
        "Whole stacks:", text);
 }
 
+/* Add ITEM to the list *TEXT, on a new line if the last is full.  */
+static void
+append_item (char **text, const char *item)
+{
+  const char *line = *text ? strrchr (*text, '\n') ?: *text : "";
+  bool fits = strlen (line) + strlen (item) + 2 <= TEXT_WIDTH;
+  append (text, "%s%s", !*text ? "" : fits ? ", " : ",\n", item);
+}
+
 static void
 add_uninstrumented (trust_lines *lines, const struct summary *summary)
 {
   char *text = NULL;
-  size_t column = 0;
   for (size_t i = 0; i < summary->objects.count; i++)
     {
       const struct profile_object *object = summary->objects.items[i].object;
-      if (object->instrumented || object->is_pseudo || object->is_named)
-        continue;
-      size_t width = strlen (object->label) + 2;
-      bool fits = column + width <= TEXT_WIDTH;
-      text = text ? join (
-                 text, xasprintf (",%c%s", fits ? ' ' : '\n', object->label))
-                  : xstrdup (object->label);
-      column = (fits ? column : 0) + width;
+      if (!object->instrumented && !object->coverage.functions
+          && !object->is_pseudo && !object->is_named)
+        append_item (&text, object->label);
     }
   if (text)
     add (lines, TRUST_REMARK, "Not instrumented:", text);
+}
+
+/* How much of each patched object is counted.  */
+static void
+add_coverage (trust_lines *lines, const struct summary *summary)
+{
+  const char *topic = "Counted:";
+  for (size_t i = 0; i < summary->objects.count; i++)
+    {
+      const struct profile_object *object = summary->objects.items[i].object;
+      const struct coverage *it = &object->coverage;
+      if (!it->functions)
+        continue;
+      /* Rounded down, so that 100% means all.  */
+      char *text = xasprintf (
+          "%s, %.1f%% of its %" PRIu32 " functions", object->label,
+          floor (1000.0 * it->counted / it->functions) / 10, it->functions);
+      if (it->undescribed > 0.01)
+        append (&text,
+                ";\n%.0f%% of its code has no unwind data, and is not counted",
+                100 * it->undescribed);
+      add (lines, it->counted < it->functions ? TRUST_REMARK : TRUST_FIGURE,
+           topic, text);
+      topic = "";
+    }
 }
 
 /* What must be known of the counts, or NULL.  */
@@ -347,6 +375,7 @@ trust_describe (const struct profile *profile, const struct summary *summary)
   add_lost_samples (&lines, quality);
   add_unsampled (&lines, profile);
   add_stacks (&lines, quality, summary);
+  add_coverage (&lines, summary);
   add_uninstrumented (&lines, summary);
   if (quality->lost_calls)
     add (&lines, TRUST_WARNING, "Calls dropped:",

@@ -5,6 +5,8 @@ libreporter_a_SOURCES += \
   gprof-multi/support/duration.h \
   gprof-multi/support/escape.c \
   gprof-multi/support/escape.h \
+  gprof-multi/support/full_screen.c \
+  gprof-multi/support/full_screen.h \
   gprof-multi/support/gzip.c \
   gprof-multi/support/gzip.h \
   gprof-multi/support/json.c \

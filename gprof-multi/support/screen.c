@@ -43,8 +43,10 @@ print_within (FILE *out, const struct screen *screen, enum style style,
   static const char *const codes[] = { [STYLE_HEADING] = "\033[1m",
                                        [STYLE_FAINT] = "\033[2m",
                                        [STYLE_HOT] = "\033[31m",
-                                       [STYLE_WARNING] = "\033[33m" };
-  const char *code = screen->has_colour ? codes[style] : NULL;
+                                       [STYLE_WARNING] = "\033[33m",
+                                       [STYLE_SELECTED] = "\033[7m" };
+  const char *code
+      = screen->has_colour || style == STYLE_SELECTED ? codes[style] : NULL;
   size_t length = text_length_within (text, columns);
   const char *mark = text[length] ? "..." : "";
   if (*mark)

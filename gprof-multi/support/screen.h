@@ -25,7 +25,8 @@ enum style
   STYLE_HEADING,
   STYLE_FAINT,
   STYLE_HOT,
-  STYLE_WARNING
+  STYLE_WARNING,
+  STYLE_SELECTED /* This is no colour, and shows on any terminal.  */
 };
 
 /* Print a line of printable text, with "..." for what passes the width.  */

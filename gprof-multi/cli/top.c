@@ -1,0 +1,190 @@
+#include "gprof-multi/cli/top.h"
+
+#include "gprof-multi/cli/command_line.h"
+#include "gprof-multi/cli/prepare.h"
+#include "gprof-multi/cli/top_target.h"
+#include "gprof-multi/load/watch.h"
+#include "gprof-multi/report/top_screen.h"
+#include "gprof-multi/support/full_screen.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#define PERIOD 1.0
+
+struct top
+{
+  struct options *options;
+  const char *name; /* What the user called the target.  */
+  struct watch watch;
+  double loaded_at;
+  struct subject shown;
+  double period; /* Of SHOWN; 0 until there is one.  */
+  size_t processes;
+  struct top_view view;
+};
+
+static double
+now (void)
+{
+  struct timespec time;
+  clock_gettime (CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+/* Read what is new.  While the view is paused that is dropped, so that the
+   screen always shows one second.  False after a message.  */
+static bool
+refresh (struct top *top)
+{
+  struct inputs inputs;
+  struct subject fresh = { 0 };
+  double before = top->loaded_at;
+  top->loaded_at = now ();
+  watch_inputs (&top->watch, &inputs);
+  bool has_news = inputs.profiles.count;
+  bool ok = !has_news || subject_load (&fresh, &inputs, top->options);
+  inputs_free (&inputs);
+  if (ok && has_news && !(top->view.is_paused && top->period > 0))
+    {
+      subject_free (&top->shown);
+      top->shown = fresh;
+      top->period = top->loaded_at - before;
+      top->processes = top->watch.live;
+    }
+  else
+    subject_free (&fresh);
+  return ok;
+}
+
+static void
+print_screen (FILE *out, struct top *top, const struct screen *screen)
+{
+  struct sheet sheet
+      = { .out = out, .screen = screen, .profile = &top->shown.profile };
+  if (top->period > 0)
+    print_top (&sheet, &top->view, top->name, top->processes, top->period);
+  else
+    fputs ("Watching the first second...\n", out);
+  sheet_free (&sheet);
+}
+
+static void
+draw (struct top *top)
+{
+  struct screen screen = screen_of (STDOUT_FILENO);
+  struct buffer text;
+  print_screen (buffer_open (&text), top, &screen);
+  buffer_close (&text);
+  full_screen_draw (text.bytes);
+  free (text.bytes);
+}
+
+/* False if KEY asks to quit.  */
+static bool
+obey (struct top_view *view, int key)
+{
+  view->move
+      += (key == KEY_DOWN || key == 'j') - (key == KEY_UP || key == 'k');
+  view->is_paused ^= key == 'p' || key == ' ';
+  view->shows_callers ^= key == 'c' || key == '\n';
+  if (key == 's')
+    view->order = view->order == BY_CALLS ? BY_SELF : view->order + 1;
+  return key != 'q' && key != 'Q' && key != '\033';
+}
+
+static bool
+show_live (struct top *top)
+{
+  bool ok = true, goes_on = true;
+  full_screen_enter ();
+  while (ok && goes_on && top->watch.live)
+    {
+      draw (top);
+      double left = top->loaded_at + PERIOD - now ();
+      if (left > 0)
+        goes_on = obey (&top->view, full_screen_key (left));
+      else
+        ok = refresh (top);
+    }
+  full_screen_leave ();
+  if (!ok)
+    return fail ("%s: cannot be read any more", top->name);
+  if (goes_on)
+    puts ("The run has ended.");
+  return true;
+}
+
+static bool
+show_once (struct top *top)
+{
+  struct screen screen = screen_of (STDOUT_FILENO);
+  usleep ((useconds_t)(PERIOD * 1e6));
+  if (!refresh (top))
+    return false;
+  print_screen (stdout, top, &screen);
+  return true;
+}
+
+static bool
+follow (struct options *options)
+{
+  char *operand = options->operands.count ? options->operands.items[0] : ".";
+  struct top top = { .options = options, .name = operand };
+  struct top_target target;
+  options->watch = &top.watch;
+  bool ok = top_target_open (&target, operand)
+            && watch_start (&top.watch, target.path);
+  if (ok && !top.watch.live)
+    ok = fail ("%s: no running process is recorded there; for a run that has "
+               "ended, leave out 'top'",
+               operand);
+  top.loaded_at = now ();
+  ok = ok && (isatty (STDOUT_FILENO) ? show_live : show_once) (&top);
+  subject_free (&top.shown);
+  watch_free (&top.watch);
+  top_target_close (&target);
+  free (top.view.selected);
+  options->watch = NULL;
+  return ok;
+}
+
+static const char help[]
+    = "Usage: gprof-multi top [OPTION]... [PID|PROFILE|FOLDER]\n"
+      "Show the busiest functions of the last second, live.  FOLDER is the\n"
+      "current one unless given.  A process that is not being recorded is\n"
+      "attached to.  Into a pipe, print one screen.\n"
+      "\n"
+      "Options, as for a report:\n"
+      "      --object=GLOB, --thread=GLOB, --process=GLOB, --hide-inlines,\n"
+      "      --object-path=DIR[:DIR], --no-demangle, -h, --help\n"
+      "\n"
+      "Keys:\n"
+      "  s         sort by self time, total time or calls\n"
+      "  up, down  select a function\n"
+      "  c, Enter  show or hide its callers\n"
+      "  p, Space  pause or go on\n"
+      "  q, Esc    quit\n";
+
+int
+top_main (int argc, char **argv)
+{
+  struct options options;
+  int status = EXIT_USAGE;
+  if (!options_parse (&options, argc, argv)
+      || (options.operands.count > 1
+          && !fail ("top follows one process, profile or folder")))
+    fputs ("Try 'gprof-multi top --help' for more information.\n", stderr);
+  else if (options.help)
+    status = fputs (help, stdout) < 0 ? EXIT_BAD_INPUT : EXIT_SUCCESS;
+  else
+    {
+      options.report.wants_detail = options.report.has_sections = false;
+      if (options.inlines == INLINES_DEFAULT)
+        options.inlines = INLINES_SHOWN;
+      status = follow (&options) ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+    }
+  options_free (&options);
+  return status;
+}
