@@ -11,6 +11,8 @@ runtime_sources += \
   libmcount/wrap/privileges.c \
   libmcount/wrap/processes.c \
   libmcount/wrap/retry.h \
+  libmcount/wrap/rings.c \
+  libmcount/wrap/rings.h \
   libmcount/wrap/sleeps.c \
   libmcount/wrap/threads.c \
   libmcount/wrap/transfers.c \
