@@ -8,6 +8,7 @@ enum
 {
   /* In instructions.  */
   OPENING_LENGTH = 6,
+  EPILOGUE_LENGTH = 16,
   /* More paths are tried only while none has led to a return.  */
   PATHS_COMPARED = 4,
   MAX_PATHS = 32,
@@ -144,6 +145,63 @@ code_is_startup (struct memory *code, uintptr_t entry, uintptr_t address)
       return true;
     else if (it.flow == FLOW_LEAVE || it.flow == FLOW_UNKNOWN)
       break;
+  return false;
+}
+
+bool
+code_passes_result_on (struct memory *code, uintptr_t pc)
+{
+  struct instruction it;
+  uintptr_t target;
+  return code_follows_call (code, pc, &target) && !target
+         && decode (code, pc, &it)
+         && (it.flow != FLOW_NEXT || decode (code, it.next, &it))
+         && it.flow == FLOW_CALL && it.target;
+}
+
+register_set
+code_restored_registers (struct memory *code, uintptr_t start, uintptr_t end,
+                         uintptr_t pc)
+{
+  register_set restored = KEPT_REGISTERS;
+  struct instruction it = { .next = pc };
+  for (unsigned n = 0; n < EPILOGUE_LENGTH && decode (code, it.next, &it); n++)
+    {
+      for (unsigned i = 0; i < it.move_count; i++)
+        if (it.moves[i].kind == MOVE_LOAD)
+          restored &= ~register_bit (it.moves[i].number);
+      if (it.flow == FLOW_LEAVE || it.flow == FLOW_UNKNOWN
+          || (it.flow == FLOW_JUMP
+              && (it.target <= start || it.target >= end)))
+        return restored;
+      if (it.flow != FLOW_NEXT)
+        break;
+    }
+  return 0;
+}
+
+bool
+code_trace_prologue (struct memory *code, uintptr_t pc, struct row *row)
+{
+  struct effects effects;
+  struct instruction it = { .next = pc }, leave;
+  start_instruction (&leave, 0);
+  add_move (&leave, MOVE_ADD, STACK_REGISTER, FRAME_REGISTER, 16);
+  add_move (&leave, MOVE_LOAD, RETURN_REGISTER, FRAME_REGISTER, 8);
+  add_move (&leave, MOVE_LOAD, FRAME_REGISTER, FRAME_REGISTER, 0);
+  effects_start (&effects);
+  for (unsigned n = 0; FRAME_RECORD_IS_ON_TOP && n < OPENING_LENGTH
+                       && decode (code, it.next, &it) && it.flow == FLOW_NEXT;
+       n++)
+    {
+      effects_add (&effects, &it);
+      struct origin fp = effects.registers[FRAME_REGISTER];
+      if (fp.kind == ORIGIN_SUM && fp.base == STACK_REGISTER)
+        {
+          effects_add (&effects, &leave);
+          return effects_to_row (&effects, row);
+        }
+    }
   return false;
 }
 

@@ -22,6 +22,20 @@ bool code_opens_frame (struct memory *code, uintptr_t start);
 /* Whether ENTRY is code that the kernel starts, and ADDRESS is part of it.  */
 bool code_is_startup (struct memory *code, uintptr_t entry, uintptr_t address);
 
+/* Whether the code at the return address PC looks like musl's that starts
+   main or a thread: it has called through a pointer, and ends by passing the
+   result to a function.  */
+bool code_passes_result_on (struct memory *code, uintptr_t pc);
+
+/* If the code at PC goes straight on to leave its function, which lies from
+   START to END, the registers that it no longer loads; otherwise none.  */
+register_set code_restored_registers (struct memory *code, uintptr_t start,
+                                      uintptr_t end, uintptr_t pc);
+
+/* Work out the row for PC, if the code there is about to point the frame
+   pointer at its frame record.  */
+bool code_trace_prologue (struct memory *code, uintptr_t pc, struct row *row);
+
 /* Whether one of the instructions from START up to PC sets the stack pointer
    or the frame pointer.  */
 bool code_changes_frame (struct memory *code, uintptr_t start, uintptr_t pc);

@@ -60,17 +60,37 @@ eh_frame_pointer (const struct eh_frame *frame, struct cursor *in,
     value += here;
   else if (base)
     cursor_fail (in);
+  else
+    value += frame->bias;
   return frame->address_size == 4 ? (uint32_t)value : value;
 }
 
-/* Step over a record and return what follows its length.  */
-static struct cursor
-read_record (struct cursor *in)
+#define NO_CIE UINT64_MAX
+
+struct record
+{
+  struct cursor body;
+  uint64_t cie; /* The offset of its CIE, or NO_CIE if it is one.  */
+};
+
+/* Step over a record.  Its body has failed if it is the empty one that ends a
+   section.  */
+static struct record
+read_record (const struct eh_frame *frame, struct cursor *in)
 {
   uint64_t length = cursor_u32 (in);
-  if (length == UINT32_MAX)
-    length = cursor_u64 (in);
-  return cursor_part (in, length);
+  bool is_long = length == UINT32_MAX;
+  struct cursor body = cursor_part (in, is_long ? cursor_u64 (in) : length);
+  uint64_t here = offset_of (frame, &body);
+  if (frame->is_debug_frame && is_long)
+    {
+      uint64_t cie = cursor_u64 (&body);
+      return (struct record){ body, cie };
+    }
+  uint32_t id = cursor_u32 (&body);
+  if (frame->is_debug_frame)
+    return (struct record){ body, id == UINT32_MAX ? NO_CIE : id };
+  return (struct record){ body, id ? here - id : NO_CIE };
 }
 
 /* Each of LETTERS announces a field of DATA, or a property.  */
@@ -106,14 +126,14 @@ static bool
 read_cie (const struct eh_frame *frame, uint64_t offset, struct eh_cie *cie)
 {
   struct cursor section = eh_frame_cursor (frame, offset);
-  struct cursor in = read_record (&section);
+  struct record record = read_record (frame, &section);
+  struct cursor in = record.body;
   if (cursor_left (&in) > MAX_CIE_HEAD)
     in.end = in.at + MAX_CIE_HEAD;
 
-  uint32_t id = cursor_u32 (&in);
   uint8_t version = cursor_u8 (&in);
   const char *letters = cursor_string (&in);
-  if (id != 0 || (version != 1 && version != 3 && version != 4))
+  if (record.cie != NO_CIE || (version != 1 && version != 3 && version != 4))
     return false;
   if (version == 4)
     cursor_bytes (&in, 2); /* The sizes of an address and of a segment.  */
@@ -139,17 +159,17 @@ eh_frame_fde_at (const struct eh_frame *frame, uint64_t offset,
                  struct eh_fde *fde)
 {
   struct cursor section = eh_frame_cursor (frame, offset);
-  struct cursor in = read_record (&section);
-  uint64_t here = offset_of (frame, &in);
-  uint32_t back = cursor_u32 (&in);
-  if (back == 0 || back > here || !read_cie (frame, here - back, &fde->cie))
+  struct record record = read_record (frame, &section);
+  struct cursor in = record.body;
+  if (record.cie >= frame->size || !read_cie (frame, record.cie, &fde->cie))
     return false;
 
   uint8_t encoding = fde->cie.pointer_encoding;
+  fde->section = frame;
   fde->offset = offset;
   fde->start = eh_frame_pointer (frame, &in, encoding);
-  fde->end
-      = fde->start + eh_frame_pointer (frame, &in, encoding & EH_FORMAT_MASK);
+  uint64_t size = read_number (frame, &in, encoding);
+  fde->end = fde->start + (frame->address_size == 4 ? (uint32_t)size : size);
   if (fde->cie.has_augmentation_data)
     cursor_bytes (&in, cursor_uleb (&in));
   fde->program = in;
@@ -164,9 +184,7 @@ eh_frame_next (const struct eh_frame *frame, uint64_t *offset,
   for (;;)
     {
       uint64_t record = *offset;
-      struct cursor body = read_record (&section);
-      /* An empty record ends the section.  */
-      if (!cursor_left (&body))
+      if (read_record (frame, &section).body.failed)
         return false;
       *offset = offset_of (frame, &section);
       if (eh_frame_fde_at (frame, record, fde))

@@ -1,6 +1,7 @@
-/* The records of an .eh_frame section, for any CPU and either byte order.
-   The runtime reads them in memory and the reporter in files.  Nothing here
-   calls libc or reads outside the section; it may run in a signal handler.  */
+/* The records of an .eh_frame or .debug_frame section, for any CPU and either
+   byte order.  The runtime reads them in memory and the reporter in files.
+   Nothing here calls libc or reads outside the section; it may run in a signal
+   handler.  */
 
 #ifndef UNWIND_EH_FRAME_H
 #define UNWIND_EH_FRAME_H
@@ -16,6 +17,8 @@ struct eh_frame
   uint64_t address;
   unsigned address_size; /* 4 or 8.  */
   bool big_endian;
+  bool is_debug_frame;
+  uint64_t bias; /* What to add to the absolute addresses of such a one.  */
 };
 
 /* How a pointer is stored: a format, plus what it is relative to.  */
@@ -50,6 +53,7 @@ struct eh_cie
 /* How to unwind the code from START up to END.  */
 struct eh_fde
 {
+  const struct eh_frame *section;
   uint64_t offset; /* Of its record.  */
   uint64_t start;
   uint64_t end;

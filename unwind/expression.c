@@ -129,8 +129,9 @@ load (struct evaluation *e, size_t size)
 static uint64_t
 register_plus_offset (struct evaluation *e, uint64_t number)
 {
-  uintptr_t value;
-  if (!register_get (e->registers, e->memory, number, &value))
+  uintptr_t value = e->registers->vector_size / sizeof (uint64_t);
+  if ((number != VECTOR_SIZE_REGISTER || !value)
+      && !register_get (e->registers, e->memory, number, &value))
     return fail (e);
   return value + cursor_sleb (&e->in);
 }

@@ -6,6 +6,10 @@ unwind_sources = \
   unwind/effects.h \
   unwind/expression.c \
   unwind/expression.h \
+  unwind/file_tables.c \
+  unwind/file_tables.h \
+  unwind/go_rows.c \
+  unwind/go_rows.h \
   unwind/memory.h \
   unwind/registers.h \
   unwind/row.c \
@@ -31,6 +35,10 @@ unwind_portable_sources = \
   unwind/aarch64.h \
   unwind/eh_frame.c \
   unwind/eh_frame.h \
+  unwind/go_table.c \
+  unwind/go_table.h \
+  unwind/sections.c \
+  unwind/sections.h \
   unwind/x86.c \
   unwind/x86.h
 

@@ -22,6 +22,7 @@ struct registers
   register_set known;
   register_set saved; /* VALUES has the address of these.  */
   uintptr_t values[REGISTER_COUNT];
+  unsigned vector_size; /* As in struct address_space.  */
 };
 
 static inline register_set

@@ -27,6 +27,7 @@ enum
   CFA_VAL_OFFSET = 0x14,
   CFA_VAL_OFFSET_SF = 0x15,
   CFA_VAL_EXPRESSION = 0x16,
+  CFA_NEGATE_RA_STATE_WITH_PC = 0x2c,
   CFA_NEGATE_RA_STATE = 0x2d,
   CFA_GNU_ARGS_SIZE = 0x2e,
   /* These carry an operand in their low bits.  */
@@ -166,6 +167,7 @@ run_extended (struct machine *m, unsigned operation)
     {
     case CFA_NOP:
     case CFA_NEGATE_RA_STATE: /* Every return address is stripped.  */
+    case CFA_NEGATE_RA_STATE_WITH_PC:
       break;
     case CFA_GNU_ARGS_SIZE:
       cursor_uleb (&m->in);

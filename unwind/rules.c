@@ -2,6 +2,7 @@
 
 #include "unwind/code.h"
 #include "unwind/decode.h"
+#include "unwind/go_rows.h"
 
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15
 
@@ -19,6 +20,7 @@ struct site
 {
   struct memory *code;
   const struct unwind_tables *tables; /* NULL for code in no object.  */
+  void (*complete) (void *object);
 };
 
 /* False if the object of RULE is going away.  */
@@ -26,6 +28,7 @@ static bool
 enter (struct site *site, struct address_space *space, const struct rule *rule)
 {
   site->code = space->code;
+  site->complete = space->complete;
   site->tables = rule->object ? space->hold (rule->object) : NULL;
   return !rule->object || site->tables;
 }
@@ -40,15 +43,20 @@ leave (struct address_space *space, const struct rule *rule)
 static bool
 find_fde (const struct rule *rule, const struct site *site, struct eh_fde *fde)
 {
-  return site->tables
-         && unwind_tables_find (site->tables, rule_address (rule), fde);
+  if (!site->tables)
+    return false;
+  if (unwind_tables_find (site->tables, rule_address (rule), fde))
+    return true;
+  if (site->complete)
+    site->complete (rule->object);
+  return unwind_tables_find (unwind_tables_next (site->tables),
+                             rule_address (rule), fde);
 }
 
 static bool
-read_row (const struct rule *rule, const struct site *site,
-          const struct eh_fde *fde, struct row *row)
+read_row (const struct rule *rule, const struct eh_fde *fde, struct row *row)
 {
-  if (!row_from_fde (&site->tables->frames, fde, rule_address (rule), row))
+  if (!row_from_fde (fde->section, fde, rule_address (rule), row))
     return false;
   /* On aarch64, the resolver of lazy bindings puts its CFA below the two words
      that the PLT has pushed, although its caller's stack ends above them.  */
@@ -138,6 +146,30 @@ reach (uint64_t distance)
   return distance < RUNNING_GRANULE ? distance : RUNNING_GRANULE;
 }
 
+/* Unwind data goes on saying that a register is saved after the epilogue has
+   popped it, and a copy of the stack has nothing below the stack pointer.  */
+static void
+mend_popped (struct rule *rule, struct memory *code, const struct eh_fde *fde)
+{
+  register_set below = 0;
+  int16_t *saved = rule->saved;
+  for (unsigned number = 0; number < REGISTER_COUNT; number++)
+    if (is_kept (number) && *saved++ != SAVED_AND_LOST
+        && rule->cfa_offset + saved[-1] * (int)sizeof (uintptr_t) < 0)
+      below |= register_bit (number);
+  if (!below || rule->cfa_register != STACK_REGISTER)
+    return;
+  below &= code_restored_registers (code, fde->start, fde->end, rule->pc);
+  saved = rule->saved;
+  for (unsigned number = 0; number < REGISTER_COUNT;
+       saved += is_kept (number++))
+    if (below & register_bit (number))
+      {
+        *saved = SAVED_NOWHERE;
+        rule->before = 0;
+      }
+}
+
 static enum rule_kind
 choose_from_fde (struct rule *rule, const struct site *site,
                  const struct eh_fde *fde)
@@ -151,7 +183,7 @@ choose_from_fde (struct rule *rule, const struct site *site,
         return RULE_SIGNAL;
       rule->flags |= RULE_INTERRUPTS;
     }
-  if (!read_row (rule, site, fde, &row))
+  if (!read_row (rule, fde, &row))
     return RULE_NONE;
   enum rule_kind kind = pack_row (&row, rule);
   bool has_frame = rule->cfa_register != STACK_REGISTER
@@ -172,6 +204,7 @@ choose_from_fde (struct rule *rule, const struct site *site,
     {
       rule->before = reach (rule->pc - row.start);
       rule->after = reach (row.end - 1 - rule->pc);
+      mend_popped (rule, code, fde);
     }
   return kind;
 }
@@ -207,28 +240,76 @@ choose_from_code (struct rule *rule, const struct site *site)
       rule->flags |= RULE_LOSES_SP;
       return RULE_FRAME_POINTER;
     default:
+      if (site->tables && (rule->flags & RULE_FOLLOWS_CALL)
+          && code_passes_result_on (code, rule->pc))
+        return RULE_ROOT;
+      if (!(rule->flags & RULE_FOLLOWS_CALL)
+          && code_trace_prologue (code, rule->pc, &row)
+          && pack_row (&row, rule) == RULE_OFFSETS)
+        return RULE_OFFSETS;
       return may_keep_frame_pointer (rule, site) ? RULE_FRAME_POINTER
                                                  : RULE_NONE;
     }
 }
 
+/* RULE_NO_FRAME if the code is not Go's.  */
+static enum rule_kind
+choose_from_go (struct rule *rule, const struct site *site, bool is_running)
+{
+  struct row row;
+  enum go_frame frame = site->tables
+                            ? go_row (site->tables, site->code, rule->pc,
+                                      is_running, &row, &rule->slot)
+                            : GO_FRAME_NONE;
+  switch (frame)
+    {
+    case GO_FRAME_NONE:
+      return RULE_NO_FRAME;
+    case GO_FRAME_ROOT:
+      return RULE_ROOT;
+    case GO_FRAME_OPAQUE:
+      return RULE_NONE;
+    default:
+      rule->flags |= RULE_HAS_FDE
+                     | (frame == GO_FRAME_INTERRUPTS ? RULE_INTERRUPTS : 0)
+                     | (frame == GO_FRAME_CALLS_C ? RULE_CALLS_C : 0);
+      return pack_row (&row, rule) == RULE_OFFSETS ? RULE_OFFSETS : RULE_NONE;
+    }
+}
+
+/* For a return address that no call precedes.  Runtimes push such addresses:
+   Go that of a goroutine's root, Java's interpreter that of its next step.  */
+static enum rule_kind
+choose_without_call (struct rule *rule, const struct site *site)
+{
+  uint8_t byte;
+  if (code_is_signal_return (site->code, rule->pc))
+    return RULE_SIGNAL;
+  if (site->tables)
+    return choose_from_go (rule, site, false) == RULE_ROOT ? RULE_ROOT
+                                                           : RULE_NO_FRAME;
+  rule->flags |= RULE_IS_DOUBTFUL;
+  return memory_copy (site->code, rule->pc, &byte, 1) ? RULE_FRAME_POINTER
+                                                      : RULE_NO_FRAME;
+}
+
 static enum rule_kind
 choose (struct rule *rule, const struct site *site, bool is_running)
 {
-  struct memory *code = site->code;
   struct eh_fde fde;
   uintptr_t target;
   if (!is_running)
     {
-      if (is_context_root (code, rule->pc))
+      if (is_context_root (site->code, rule->pc))
         return RULE_ROOT;
-      if (!code_follows_call (code, rule->pc, &target))
-        return code_is_signal_return (code, rule->pc) ? RULE_SIGNAL
-                                                      : RULE_NO_FRAME;
+      if (!code_follows_call (site->code, rule->pc, &target))
+        return choose_without_call (rule, site);
       rule->flags |= RULE_FOLLOWS_CALL;
     }
-  return find_fde (rule, site, &fde) ? choose_from_fde (rule, site, &fde)
-                                     : choose_from_code (rule, site);
+  if (find_fde (rule, site, &fde))
+    return choose_from_fde (rule, site, &fde);
+  enum rule_kind kind = choose_from_go (rule, site, is_running);
+  return kind == RULE_NO_FRAME ? choose_from_code (rule, site) : kind;
 }
 
 static uint32_t
@@ -323,9 +404,9 @@ apply_row (const struct rule *rule, const struct site *site,
   uintptr_t value;
   if (rule->flags & RULE_HAS_FDE)
     {
-      frames = &site->tables->frames;
-      if (!find_fde (rule, site, &fde) || !read_row (rule, site, &fde, &row))
+      if (!find_fde (rule, site, &fde) || !read_row (rule, &fde, &row))
         return false;
+      frames = fde.section;
     }
   else if (trace (rule, site->code, &row) != TRACE_ROW)
     return false;
@@ -345,6 +426,7 @@ rule_apply_row (const struct rule *rule, struct address_space *space,
   struct site site;
   if (!enter (&site, space, rule))
     return false;
+  registers->vector_size = space->vector_size ? space->vector_size () : 0;
   bool is_done = apply_row (rule, &site, space->stack, registers);
   leave (space, rule);
   return is_done;

@@ -28,7 +28,11 @@ enum rule_flag
   /* The caller is interrupted, not calling.  */
   RULE_INTERRUPTS = 8,
   /* The caller's stack does not end at the frame record.  */
-  RULE_LOSES_SP = 16
+  RULE_LOSES_SP = 16,
+  /* Go has called C on another stack; see go_own_stack.  */
+  RULE_CALLS_C = 32,
+  /* No call precedes this return address, which is in no object.  */
+  RULE_IS_DOUBTFUL = 64
 };
 
 /* In place of an offset.  */
@@ -48,6 +52,7 @@ struct rule
   /* For RULE_OFFSETS.  SAVED is in words from the CFA, for each of
      KEPT_REGISTERS.  */
   uint8_t cfa_register;
+  uint8_t slot; /* For RULE_CALLS_C, from the stack pointer.  */
   /* How far the rule holds on either side of PC.  */
   uint16_t before;
   uint16_t after;
@@ -79,7 +84,8 @@ struct rule_cache
 static inline uintptr_t
 rule_address (const struct rule *rule)
 {
-  return rule->pc - (rule->flags & RULE_FOLLOWS_CALL ? 1 : 0);
+  return rule->pc
+         - (rule->flags & (RULE_FOLLOWS_CALL | RULE_IS_DOUBTFUL) ? 1 : 0);
 }
 
 /* The rule for PC in OBJECT, which may be NULL.  PC is a return address unless

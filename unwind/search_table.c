@@ -69,7 +69,7 @@ unwind_tables_in_file (struct unwind_tables *tables, uintptr_t bias,
                        const void *file, size_t size)
 {
   struct image image = { bias, segments, segments + count, file, size };
-  *tables = (struct unwind_tables){ 0 };
+  *tables = (struct unwind_tables){ .bias = bias };
   for (const ElfW (Phdr) *it = segments; it < image.end; it++)
     {
       uintptr_t start = bias + it->p_vaddr;
@@ -79,6 +79,7 @@ unwind_tables_in_file (struct unwind_tables *tables, uintptr_t bias,
           tables->header = start;
           tables->frames
               = segment_around (&image, read_header (tables, &segment));
+          tables->fde_base = start - tables->frames.address;
         }
       if (it->p_type == PT_LOAD && it->p_offset == 0)
         tables->entry = read_entry (&image, start);
@@ -99,25 +100,30 @@ find_nearest (const struct unwind_tables *tables, uintptr_t address,
   for (size_t left = tables->count; left > 1; left -= left / 2)
     if (entry[left / 2].start <= wanted)
       entry += left / 2;
-  uint64_t offset = tables->header + entry->fde - tables->frames.address;
-  return eh_frame_fde_at (&tables->frames, offset, fde);
+  return eh_frame_fde_at (&tables->frames, tables->fde_base + entry->fde, fde);
 }
 
 bool
 unwind_tables_find (const struct unwind_tables *tables, uintptr_t address,
                     struct eh_fde *fde)
 {
-  return find_nearest (tables, address, fde) && address >= fde->start
-         && address < fde->end;
+  for (; tables; tables = unwind_tables_next (tables))
+    if (find_nearest (tables, address, fde) && address >= fde->start
+        && address < fde->end)
+      return true;
+  return false;
 }
 
 uintptr_t
 unwind_tables_gap (const struct unwind_tables *tables, uintptr_t address)
 {
   struct eh_fde fde;
-  return find_nearest (tables, address, &fde) && fde.end <= address
-             ? fde.end
-             : tables->code_start;
+  uintptr_t gap = tables->code_start;
+  for (; tables; tables = unwind_tables_next (tables))
+    if (find_nearest (tables, address, &fde) && fde.end <= address
+        && fde.end > gap)
+      gap = fde.end;
+  return gap;
 }
 
 bool

@@ -6,10 +6,11 @@
 #define UNWIND_SEARCH_TABLE_H
 
 #include "unwind/eh_frame.h"
+#include "unwind/go_table.h"
 
 #include <link.h>
 
-/* Both fields are relative to .eh_frame_hdr.  */
+/* START is relative to the HEADER of its tables.  */
 struct unwind_index_entry
 {
   int32_t start;
@@ -22,9 +23,28 @@ struct unwind_tables
   const struct unwind_index_entry *index; /* Sorted by START.  */
   size_t count;
   struct eh_frame frames; /* The whole segment that holds .eh_frame.  */
+  uintptr_t fde_base;     /* What turns an entry's FDE into an offset there. */
+  uintptr_t bias;
   uintptr_t code_start;
   uintptr_t entry; /* Where it starts as a program, or 0.  */
+  /* Further indexes of the same object; see file_tables.h.  */
+  const struct unwind_tables *next;
+  const struct go_table *go;
 };
+
+static inline const struct unwind_tables *
+unwind_tables_next (const struct unwind_tables *tables)
+{
+  return __atomic_load_n (&tables->next, __ATOMIC_ACQUIRE);
+}
+
+/* Go's table of the object, or NULL.  */
+static inline const struct go_table *
+unwind_tables_go (const struct unwind_tables *tables)
+{
+  const struct unwind_tables *next = unwind_tables_next (tables);
+  return next ? next->go : NULL;
+}
 
 /* Find the tables of an object that the program has loaded with BIAS, in the
    SIZE bytes of its FILE.  */

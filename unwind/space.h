@@ -27,7 +27,13 @@ struct address_space
   /* The tables of OBJECT, or NULL if it is going away.  They and its code
      stay until it is released.  */
   const struct unwind_tables *(*hold) (void *object);
-  void (*release) (void *object); /* May be NULL.  */
+  /* The rest may be NULL.  */
+  void (*release) (void *object);
+  /* The tables of OBJECT, which is held, describe some code not at all: this
+     is the time to call unwind_tables_complete, if that was put off.  */
+  void (*complete) (void *object);
+  /* The bytes in one of the program's scalable vectors, or 0.  */
+  unsigned (*vector_size) (void);
 };
 
 #endif

@@ -1,5 +1,7 @@
 #include "unwind/walk.h"
 
+#include "unwind/go_rows.h"
+
 enum
 {
   /* How often a walk may go on at a lower address, on another stack.  */
@@ -25,8 +27,8 @@ struct walk
   bool has_changed_stacks;
   unsigned descents;
   bool may_infer;
-  /* How many frames stand if a frame pointer that was inferred leads to no
-     root; 0 if none was.  */
+  /* How many frames stand if a frame pointer that was inferred, or a doubtful
+     return address, leads to no root; 0 if there was none.  */
   size_t sure_depth;
   /* The depth at the last function that may be handing over an exception.  It
      then overwrites its saved registers with those of the handler.  */
@@ -57,13 +59,20 @@ take_context (struct registers *registers, uintptr_t context)
     register_set_saved (registers, number, context + context_offset (number));
 }
 
+/* Where RULE has the frame pointer saved, in words from the CFA.  */
+static intptr_t
+saved_frame_pointer (const struct rule *rule)
+{
+  return rule->saved[__builtin_popcount (KEPT_REGISTERS
+                                         & ((1U << FRAME_REGISTER) - 1))];
+}
+
 /* Given the layout of a frame, its frame pointer can stand in for a stack
    pointer that is not known.  */
 static bool
 infer_cfa (struct walk *walk, const struct rule *rule, uintptr_t *cfa)
 {
-  intptr_t record = rule->saved[__builtin_popcount (
-      KEPT_REGISTERS & ((1U << FRAME_REGISTER) - 1))];
+  intptr_t record = saved_frame_pointer (rule);
   if (record == SAVED_NOWHERE || record == SAVED_AND_LOST
       || !FRAME_REGISTER_IS_RESERVED)
     return stop (walk, GMON_WALK_NO_RULE);
@@ -98,6 +107,9 @@ find_cfa (struct walk *walk, struct rule *rule, size_t depth, uintptr_t *cfa)
     }
   if (!get (walk, rule->cfa_register, cfa))
     return false;
+  if ((rule->flags & RULE_CALLS_C)
+      && !go_own_stack (walk->space->stack, *cfa + rule->slot, cfa))
+    return stop (walk, GMON_WALK_BAD_READ);
   *cfa += rule->cfa_offset;
   return true;
 }
@@ -190,14 +202,31 @@ enter_caller (struct walk *walk, const struct rule *rule)
   return true;
 }
 
+/* Generated code may pass arguments on the stack that its callee takes off, so
+   a frame pointer does not tell where the caller's stack ends.  If the caller
+   has a frame record too, that is the safer way on.  */
+static bool
+stays_with_frame_pointer (const struct walk *walk, const struct rule *rule)
+{
+  return walk->is_by_frame_pointer && !rule->object
+         && rule->kind == RULE_OFFSETS
+         && (!FRAME_RECORD_IS_ON_TOP || saved_frame_pointer (rule) == -2)
+         && saved_frame_pointer (rule) != SAVED_NOWHERE;
+}
+
 /* Move from the frame that RULE is for, the last of DEPTH, to its caller.  */
 static bool
 step (struct walk *walk, struct rule *rule, size_t depth)
 {
-  walk->is_by_frame_pointer = rule->kind == RULE_FRAME_POINTER;
+  enum rule_kind kind = stays_with_frame_pointer (walk, rule)
+                            ? RULE_FRAME_POINTER
+                            : rule->kind;
+  walk->is_by_frame_pointer = kind == RULE_FRAME_POINTER;
+  if ((rule->flags & RULE_IS_DOUBTFUL) && !walk->sure_depth)
+    walk->sure_depth = depth - 1;
   if (rule->flags & RULE_SAVES_SCRATCH)
     walk->handover_depth = depth;
-  switch (rule->kind)
+  switch (kind)
     {
     case RULE_OFFSETS:
       return step_by_offsets (walk, rule, depth) && enter_caller (walk, rule);
@@ -222,12 +251,15 @@ static struct rule *
 identify (struct walk *walk)
 {
   uintptr_t address = walk->pc - !walk->is_running;
+  const void *callee = walk->range.object;
   if (address < walk->range.start || address >= walk->range.end)
     walk->range = walk->space->find (walk->space, address);
   void *object = walk->range.object;
 
   struct rule *rule = rule_for (walk->rules, walk->space, object, walk->pc,
                                 walk->is_running);
+  if (callee && (rule->flags & RULE_IS_DOUBTFUL))
+    return NULL;
   if (rule->kind == RULE_NO_FRAME && walk->may_be_resumed)
     {
       rule = rule_for (walk->rules, walk->space, object, walk->pc, true);

@@ -15,6 +15,8 @@ enum
   STACK_REGISTER = 31,
   PC_REGISTER = 32,
   REGISTER_COUNT = 33,
+  /* VG, which counts the 8-byte words of an SVE vector.  */
+  VECTOR_SIZE_REGISTER = 46,
   /* x19 to x30.  */
   KEPT_REGISTERS = 0x7ff80000,
   CALL_PUSHES = 0,

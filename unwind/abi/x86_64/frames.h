@@ -15,6 +15,8 @@ enum
   PC_REGISTER = 16,
   RETURN_REGISTER = PC_REGISTER,
   REGISTER_COUNT = 17,
+  /* No frame depends on the size of vectors.  */
+  VECTOR_SIZE_REGISTER = 0xffff,
   /* %rbx, %rbp, %r12 to %r15 and the return address.  */
   KEPT_REGISTERS = 0x1f048,
   /* What a call puts on the stack.  */

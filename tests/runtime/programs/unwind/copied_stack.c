@@ -110,7 +110,8 @@ walk_copy (size_t size)
   static struct stack stack;
   struct memory data = { values[STACK_REGISTER], size, copy, NULL };
   struct memory code = { .read = read_code };
-  struct address_space space = { &data, &code, find, hold, NULL };
+  struct address_space space
+      = { .stack = &data, .code = &code, .find = find, .hold = hold };
   walk_interrupted (&rules, &space, values, &stack);
   printf ("%s ", stack.end == GMON_WALK_WHOLE ? "whole" : "cut");
   for (size_t i = 0; i < stack.depth; i++)

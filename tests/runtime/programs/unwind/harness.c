@@ -20,6 +20,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/time.h>
 
 enum
@@ -69,15 +70,31 @@ object_unpin (struct object *object)
   (void)object;
 }
 
+void *
+pages_map (size_t size)
+{
+  void *pages = mmap (NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return pages == MAP_FAILED ? NULL : pages;
+}
+
+long
+with_own_descriptors (long (*work) (void *), void *argument)
+{
+  return work (argument);
+}
+
 static int
-add_object (struct dl_phdr_info *info, size_t size, void *data)
+add_object (struct dl_phdr_info *info, size_t size, void *program)
 {
   struct object *object = &objects[object_count++];
   (void)size;
-  (void)data;
+  object->path = *info->dlpi_name ? info->dlpi_name : program;
   for (int i = 0; i < info->dlpi_phnum; i++)
     {
       const ElfW (Phdr) *segment = &info->dlpi_phdr[i];
+      if (segment->p_type == PT_LOAD && !segment->p_offset)
+        object->header = (const void *)(info->dlpi_addr + segment->p_vaddr);
       if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X))
         {
           object->start = info->dlpi_addr + segment->p_vaddr;
@@ -253,7 +270,7 @@ main (int argc, char **argv)
   void *unused;
   is_alone = argc > 1 && strcmp (argv[1], "alone") == 0;
   backtrace (&unused, 1); /* The first call loads libgcc.  */
-  dl_iterate_phdr (add_object, NULL);
+  dl_iterate_phdr (add_object, argv[0]);
   unwinder_set_stack (&unwinder, (uintptr_t)argv);
   sigfillset (&action.sa_mask);
   sigaction (INTERRUPTION, &action, NULL);
