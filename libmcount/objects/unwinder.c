@@ -1,12 +1,21 @@
 #include "libmcount/objects/unwinder.h"
 
-#include "libmcount/base/kernel.h"
+#include "gmon/digest.h"
+#include "libmcount/base/bytes.h"
+#include "libmcount/base/pages.h"
 #include "libmcount/objects/objects.h"
+#include "libmcount/state/thread.h"
+#include "unwind/file_tables.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 
 enum
 {
   /* How much more of its own stack a thread may come to trust in one walk.  */
-  MAX_PAGES_LEARNT = 64
+  MAX_PAGES_LEARNT = 64,
+  COMPARED_SIZE = 1024
 };
 
 static struct code_range
@@ -28,6 +37,74 @@ static void
 release (void *object)
 {
   object_unpin (object);
+}
+
+/* Whether the SIZE bytes of FILE are still those that OBJECT was loaded from.
+   The start of a file has its headers and its build ID.  */
+static bool
+is_same_file (const struct object *object, const uint8_t *file, size_t size)
+{
+  if (object->facts.flags & GMON_OBJECT_DIGEST)
+    return gmon_digest (0, file, size) == object->facts.digest;
+  return object->header && size >= COMPARED_SIZE
+         && is_readable ((uintptr_t)object->header)
+         && !memcmp (object->header, file, COMPARED_SIZE);
+}
+
+static long
+read_tables (void *pointer)
+{
+  struct object *object = pointer;
+  long fd = SYSCALL (openat, AT_FDCWD, object->path,
+                     O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (fd < 0)
+    return fd;
+  long size = SYSCALL (lseek, fd, 0, SEEK_END);
+  long file = SYSCALL (mmap, 0, size, PROT_READ, MAP_PRIVATE, fd, 0);
+  SYSCALL (close, fd);
+  if (file < 0)
+    return file;
+  if (!is_same_file (object, (const uint8_t *)file, size)
+      || !unwind_tables_complete (&object->tables, (const void *)file, size,
+                                  pages_map))
+    SYSCALL (munmap, file, size);
+  return 0;
+}
+
+/* Two threads may both do this, which only wastes some pages.  */
+void
+read_file_tables (struct object *object)
+{
+  static const struct unwind_tables none;
+  const struct unwind_tables *unread = NULL;
+  if (unwind_tables_next (&object->tables))
+    return;
+  if (!object->is_runtime && !(object->facts.flags & GMON_OBJECT_VDSO))
+    with_own_descriptors (read_tables, object);
+  __atomic_compare_exchange_n (&object->tables.next, &unread, &none, false,
+                               __ATOMIC_RELEASE, __ATOMIC_RELAXED);
+}
+
+static void
+complete (void *object)
+{
+  read_file_tables (object);
+}
+
+static unsigned
+vector_size (void)
+{
+  long size
+      = (int)VECTOR_SIZE_REGISTER < 64 ? SYSCALL (prctl, PR_SVE_GET_VL) : 0;
+  return size > 0 ? size & PR_SVE_VL_LEN_MASK : 0;
+}
+
+static struct address_space
+own_space (struct own_memory *stack, struct own_memory *code)
+{
+  return (struct address_space){ &stack->memory, &code->memory, find,
+                                 hold,           release,       complete,
+                                 vector_size };
 }
 
 void
@@ -78,8 +155,7 @@ unwind_context (struct unwinder *unwinder, const ucontext_t *context,
                 struct stack *stack)
 {
   struct own_memory data = own_memory (NULL), code = own_memory (NULL);
-  struct address_space space
-      = { &data.memory, &code.memory, find, hold, release };
+  struct address_space space = own_space (&data, &code);
   uintptr_t values[REGISTER_COUNT];
   for (unsigned number = 0; number < REGISTER_COUNT; number++)
     __builtin_memcpy (&values[number],
@@ -98,7 +174,6 @@ unwind_blocked (struct unwinder *unwinder, uintptr_t pc, uintptr_t sp,
 {
   struct own_memory data = own_memory (unwinder->stack_window);
   struct own_memory code = own_memory (unwinder->code_window);
-  struct address_space space
-      = { &data.memory, &code.memory, find, hold, release };
+  struct address_space space = own_space (&data, &code);
   walk_blocked (&unwinder->rules, &space, pc, sp, stack);
 }

@@ -19,6 +19,12 @@ struct unwinder
   uint8_t code_window[WINDOW_SIZE];
 };
 
+struct object;
+
+/* Add the unwind data that is only in OBJECT's file to its tables, once.  A
+   walk does so when it first meets code that they do not describe.  */
+void read_file_tables (struct object *object);
+
 /* Tell UNWINDER that it now serves the calling thread, whose outermost
    frames lie at TOP, or at a place unknown if TOP is 0.  Cached rules stay. */
 void unwinder_set_stack (struct unwinder *unwinder, uintptr_t top);

@@ -11,14 +11,14 @@ CPU = subprocess.check_output(words(CC) + ["-dumpmachine"], text=True).split("-"
 CLANG = f"clang --target={CPU}-linux-gnu"
 UNWINDER = sorted([*SOURCE.glob("unwind/*.c"), *SOURCE.glob(f"unwind/{CPU}/*.c")])
 # The address space that the runtime hands to it.
-OWN_SPACE = [SOURCE / "libmcount/base/own_memory.c", SOURCE / "libmcount/objects/unwinder.c"]
+OWN_SPACE = [SOURCE / f"libmcount/{name}.c" for name in ("base/own_memory", "objects/unwinder")]
 # Unless it is told to, qemu interrupts a program only where it branches.
 EVERYWHERE = {"QEMU_SINGLESTEP": 1, "QEMU_ONE_INSN_PER_TB": 1}
 ROOT = "_start;__libc_start_main;(?:[^;]+;)?main"
 ANY = "(;[^;]+)*"
 FRAMES = (ROOT + "(;interrupt_often.*|;scenario(;(realigned;)?many_arguments|;realigned"
           "|;variadic|;grows|;large|;returns_early|$)(;leaf)?)?")
-NO_TABLES = "-fno-asynchronous-unwind-tables -fno-unwind-tables"
+NO_TABLES = "-g0 -fno-asynchronous-unwind-tables -fno-unwind-tables"
 
 Kind = namedtuple("Kind", "points end peer blocked stack")
 only_x86 = pytest.mark.skipif(CPU != "x86_64", reason="about x86-64 code")
@@ -87,6 +87,24 @@ def test_code_without_unwind_data_is_whole_or_cut_but_never_wrong(walk, compiler
     points.where(end="whole").assert_all(FRAMES)
     points.where(end="cut").assert_each("(scenario;)?realigned(;many_arguments(;leaf)?)?")
     assert points.share(".*;large;leaf", end="whole") > 0
+
+
+@pytest.mark.parametrize("compiler, flags", [
+    (CC, f"{NO_TABLES} -g"), (CLANG, f"{NO_TABLES} -g"), (CC, f"{NO_TABLES} -g -gdwarf64 -fno-dwarf2-cfi-asm"),
+    (CC, "-Wl,--no-eh-frame-hdr")])
+def test_unwind_data_that_no_header_leads_to_is_used(lab, walk, compiler, flags):
+    points = walk(f"unwind/jump_table.c -O2 {flags}", compiler, alone=True)
+    points.where(stack=".*leaf").assert_all(ROOT + ";scenario;dispatch;leaf", end="whole")
+
+
+def test_that_code_is_cut_without_its_unwind_data(walk):
+    assert walk(f"unwind/jump_table.c -O2 {NO_TABLES}", alone=True).share(".*leaf", end="cut") > 0
+
+
+@pytest.mark.skipif(CPU != "aarch64", reason="only aarch64 has scalable vectors")
+def test_frames_that_hold_scalable_vectors_are_passed(walk):
+    points = walk("unwind/scalable.c -O2 -march=armv8.2-a+sve", alone=True)
+    points.where(stack=".*leaf").assert_all(ROOT + ";scenario;keeps_vector;leaf", end="whole")
 
 
 def test_unwind_data_that_describes_nothing_is_not_believed(walk):
