@@ -1,4 +1,4 @@
-/* The pack: a finished extended profile, compressed.  docs/packs.md specifies
+/* The pack: a finished extended profile, compressed.  docs/format.md specifies
    it.  The coding knows nothing of what records mean, so new ones need no
    change here.  */
 

@@ -3,6 +3,7 @@
 It takes the offset and type of every field from the tables of that page, so a
 test that reads a real profile with it also checks the page.
 """
+import io
 import re
 import struct
 from pathlib import Path
@@ -10,10 +11,11 @@ from types import SimpleNamespace
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "format.md"
 CODES = {"u32": "I", "i32": "i", "u64": "Q", "ref": "I",
-         "4 bytes": "4s", "16 bytes": "16s", "64 bytes": "64s"}
-RECORDS = {1: "Type 1", 2: "Type 2", 3: "Type 3", 4: "Type 4", 5: "Type 5"}
-TABLES = {6: ["Types 6 and 8"], 7: ["Types 6 and 8", "Type 7"], 8: ["Types 6 and 8"],
-          9: ["Type 9"], 10: ["Type 10"], 11: ["Type 11"], 12: ["Types 6 and 8", "Type 7"]}
+         "4 bytes": "4s", "8 bytes": "8s", "16 bytes": "16s", "64 bytes": "64s"}
+RECORDS = {kind: f"Type {kind}" for kind in (1, 2, 3, 4, 5, 13, 14, 15, 16, 18, 19, 20, 21)}
+ARC = "Types 6, 8 and 22"
+TABLES = {6: [ARC], 7: [ARC, "Type 7"], 8: [ARC], 9: ["Type 9"], 10: ["Type 10"], 11: ["Type 11"],
+          12: [ARC, "Type 7"], 17: ["Type 17"], 22: [ARC]}
 LAYOUTS = {re.match(r"[^:\n]*", part)[0]: re.findall(r"(?m)^\| (\d+) \| ([^|]+) \| ?(\w*) \|", part)
            for part in re.split(r"(?m)^#+ ", PAGE.read_text())}
 
@@ -23,7 +25,9 @@ def decode(data, *headings):
     fields = SimpleNamespace()
     for offset, kind, name in (row for heading in headings for row in LAYOUTS[heading]):
         if kind in CODES:
-            setattr(fields, name, struct.unpack_from("<" + CODES[kind], data, int(offset))[0])
+            # A field past the end of a short entry counts as 0.
+            field = data[int(offset):int(offset) + 64].ljust(64, b"\0")
+            setattr(fields, name, struct.unpack_from("<" + CODES[kind], field)[0])
         else:
             fields.rest = data[int(offset):]
     return fields
@@ -51,14 +55,45 @@ def entries(record, offset, kind):
             yield (offset + at) // 16, entry
 
 
+def number(stream):
+    value = shift = 0
+    while True:
+        [byte] = stream.read(1)
+        value |= (byte & 127) << shift
+        shift += 7
+        if byte < 128:
+            return value
+
+
+def unpack(pack):
+    """The profile in the bytes of a pack."""
+    header = decode(pack, "Packs")
+    stream, words = io.BytesIO(header.rest), []
+    while 4 * len(words) < header.size:
+        size, (distance, has_numbers) = number(stream), divmod(number(stream), 2)
+        for index in range(4 * size):
+            if index % 8 == 0:
+                [differing] = stream.read(1)
+            word = words[-4 * distance] if distance else 0
+            if differing >> index % 8 & 1 and has_numbers:
+                change = number(stream)
+                word += change >> 1 ^ -(change & 1)
+            elif differing >> index % 8 & 1:
+                word = int.from_bytes(stream.read(4), "little")
+            words.append(word % 2**32)
+    profile = struct.pack(f"<{len(words)}I", *words)
+    assert (header.version, header.digest) == (1, digest(profile))
+    return profile
+
+
 def read(path):
     """A list of processes.  The `parts` of each map a type and then a ref to a record or an entry."""
     processes = []
-    with open(path, "rb") as file:
-        header = decode(file.read(32), "Header")
-        assert (header.cookie, header.version) == (b"gmon", 2)
-        file.seek(0)
-        data = file.read(header.used)
+    data = Path(path).read_bytes()
+    if data.startswith(b"gmonpack"):
+        data = unpack(data)
+    header = decode(data, "Header")
+    assert (header.cookie, header.version) == (b"gmon", 2)
     offset = header.first
     while offset < header.used:
         start = decode(data[offset:offset + 8], "Records")
