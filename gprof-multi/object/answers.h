@@ -1,6 +1,6 @@
 /* All that a report asks about some addresses of an object, written down so
    that it can be asked again without the object's files.  A pack holds these
-   answers; docs/packs.md has their layout.  */
+   answers; docs/format.md has their layout.  */
 
 #ifndef GPROF_MULTI_OBJECT_ANSWERS_H
 #define GPROF_MULTI_OBJECT_ANSWERS_H
