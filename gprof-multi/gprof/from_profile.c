@@ -7,13 +7,11 @@
 
 static const char hidden_label[] = "<static>";
 
-static int
-by_address (const void *context, uint32_t left, uint32_t right)
+static struct sort_key
+by_address (const void *functions, uint32_t index)
 {
-  const struct function *functions = context;
-  const struct function *a = &functions[left], *b = &functions[right];
-  int order = COMPARE (a->object, b->object);
-  return order ? order : COMPARE (a->address, b->address);
+  const struct function *function = (const struct function *)functions + index;
+  return (struct sort_key){ { function->object, function->address } };
 }
 
 /* The line of FUNCTION's first instruction, as in gprof, unless that is of
@@ -63,7 +61,8 @@ add_functions (struct graph *graph)
 {
   const struct function *functions = graph->profile->functions.items;
   size_t count = graph->profile->functions.count;
-  uint32_t *order = sorted_indexes (count, by_address, functions);
+  uint32_t *order = all_indexes (count);
+  sort_keyed (order, count, by_address, NULL, functions);
   uint32_t *row_of = xcalloc (count, sizeof *row_of);
   bool needs_places = graph_needs_places (graph);
   for (uint32_t i = 0; i < count; i++)

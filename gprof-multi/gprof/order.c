@@ -6,70 +6,73 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char *
+name_of (const struct graph *graph, uint32_t index)
+{
+  const struct row *row = graph_row (graph, index);
+  return graph->dialect->sorts_by_symbol ? row->symbol : row->label;
+}
+
+static struct sort_key
+by_start_of_name (const void *graph, uint32_t index)
+{
+  return text_key (name_of (graph, index));
+}
+
 static int
-by_name (const void *context, uint32_t left, uint32_t right)
+by_name (const void *graph, uint32_t left, uint32_t right)
+{
+  return strcmp (name_of (graph, left), name_of (graph, right));
+}
+
+/* In a key, ~ puts the largest first.  */
+static struct sort_key
+by_own_time (const void *graph, uint32_t index)
+{
+  const struct row *row = graph_row (graph, index);
+  return (struct sort_key){ { ~ordered_word (row->listed), ~row->calls } };
+}
+
+static uint64_t
+graph_time (const struct row *row)
+{
+  return ordered_word (row->graph_self + row->graph_children);
+}
+
+static struct sort_key
+by_entry (const void *graph, uint32_t index)
+{
+  const struct row *row = graph_row (graph, index);
+  if (row->kind == ROW_CYCLE)
+    return (struct sort_key){ { ~graph_time (row) } };
+  return (struct sort_key){ { ~graph_time (row), 1 + (row->symbol[0] == '_'),
+                              ~row->calls } };
+}
+
+static struct sort_key
+by_member (const void *graph, uint32_t index)
+{
+  const struct row *row = graph_row (graph, index);
+  return (struct sort_key){ { ~graph_time (row),
+                              ~(row->calls + row->self_calls) } };
+}
+
+static struct sort_key
+by_parent (const void *context, uint32_t index)
 {
   const struct graph *graph = context;
-  const struct row *a = graph_row (graph, left), *b = graph_row (graph, right);
-  return graph->dialect->sorts_by_symbol ? strcmp (a->symbol, b->symbol)
-                                         : strcmp (a->label, b->label);
+  const struct edge *edge = &graph->edges.items[index];
+  return (struct sort_key){
+    { (edge->caller != edge->callee) + !edge_is_inner (graph, edge),
+      ordered_word (edge->self + edge->children), edge->calls }
+  };
 }
 
-static int
-by_own_time (const void *graph, uint32_t left, uint32_t right)
+static struct sort_key
+by_child (const void *graph, uint32_t index)
 {
-  const struct row *a = graph_row (graph, left), *b = graph_row (graph, right);
-  int order = COMPARE (b->listed, a->listed);
-  return order ? order : COMPARE (b->calls, a->calls);
-}
-
-static int
-more_graph_time (const struct row *a, const struct row *b)
-{
-  return COMPARE (b->graph_self + b->graph_children,
-                  a->graph_self + a->graph_children);
-}
-
-static int
-by_entry (const void *graph, uint32_t left, uint32_t right)
-{
-  const struct row *a = graph_row (graph, left), *b = graph_row (graph, right);
-  int order = more_graph_time (a, b);
-  if (order)
-    return order;
-  if (a->kind == ROW_CYCLE || b->kind == ROW_CYCLE)
-    return COMPARE (b->kind == ROW_CYCLE, a->kind == ROW_CYCLE);
-  order = COMPARE (a->symbol[0] == '_', b->symbol[0] == '_');
-  return order ? order : COMPARE (b->calls, a->calls);
-}
-
-static int
-by_member (const void *graph, uint32_t left, uint32_t right)
-{
-  const struct row *a = graph_row (graph, left), *b = graph_row (graph, right);
-  int order = more_graph_time (a, b);
-  return order ? order
-               : COMPARE (b->calls + b->self_calls, a->calls + a->self_calls);
-}
-
-static int
-by_parent (const void *context, uint32_t left, uint32_t right)
-{
-  const struct graph *graph = context;
-  const struct edge *a = &graph->edges.items[left];
-  const struct edge *b = &graph->edges.items[right];
-  int order = COMPARE (b->caller == b->callee, a->caller == a->callee);
-  if (!order)
-    order = COMPARE (edge_is_inner (graph, b), edge_is_inner (graph, a));
-  if (!order)
-    order = COMPARE (a->self + a->children, b->self + b->children);
-  return order ? order : COMPARE (a->calls, b->calls);
-}
-
-static int
-by_child (const void *graph, uint32_t left, uint32_t right)
-{
-  return -by_parent (graph, left, right);
+  struct sort_key key = by_parent (graph, index);
+  return (struct sort_key){ { ~key.words[0], ~key.words[1], ~key.words[2] } };
 }
 
 /* This is no true order when only some rows have files, but it is gprof's. */
@@ -89,11 +92,11 @@ by_place (const void *graph, uint32_t left, uint32_t right)
 
 static void
 sort_groups (const struct graph *graph, const struct groups *groups,
-             size_t count, index_order *order)
+             size_t count, index_key *key)
 {
   for (uint32_t i = 0; i < count; i++)
-    sort_indexes (groups->items + groups->starts[i], group_size (groups, i),
-                  order, graph);
+    sort_keyed (groups->items + groups->starts[i], group_size (groups, i), key,
+                NULL, graph);
 }
 
 static bool
@@ -115,7 +118,7 @@ list_flat (struct graph *graph, const uint32_t *named)
       if (row->calls && per_call > graph->most_per_call)
         graph->most_per_call = per_call;
     }
-  sort_indexes (graph->flat.items, graph->flat.count, by_own_time, graph);
+  sort_keyed (graph->flat.items, graph->flat.count, by_own_time, NULL, graph);
 }
 
 static bool
@@ -144,7 +147,7 @@ list_entries (struct graph *graph, const uint32_t *named)
   for (uint32_t i = 0; i < graph->rows.count; i++)
     if (i >= graph->first_cycle || named[i] < graph->node_count)
       *VECTOR_ADD (entries) = i < graph->first_cycle ? named[i] : i;
-  sort_indexes (entries->items, entries->count, by_entry, graph);
+  sort_keyed (entries->items, entries->count, by_entry, NULL, graph);
   size_t kept = 0;
   for (uint32_t i = 0; i < entries->count; i++)
     {
@@ -176,7 +179,8 @@ list_index (struct graph *graph, const uint32_t *named)
 void
 graph_order (struct graph *graph)
 {
-  uint32_t *named = sorted_indexes (graph->first_cycle, by_name, graph);
+  uint32_t *named = all_indexes (graph->first_cycle);
+  sort_keyed (named, graph->first_cycle, by_start_of_name, by_name, graph);
   list_flat (graph, named);
   if (graph->has_arcs)
     {
