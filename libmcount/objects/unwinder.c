@@ -18,6 +18,8 @@ enum
   COMPARED_SIZE = 1024
 };
 
+void (*after_walk) (struct stack *, struct memory *);
+
 static struct code_range
 find (struct address_space *space, uintptr_t address)
 {
@@ -166,6 +168,8 @@ unwind_context (struct unwinder *unwinder, const ucontext_t *context,
   if (!stack->is_split && stack->end == GMON_WALK_WHOLE)
     learn_stack (unwinder, values[STACK_REGISTER],
                  stack->frames[stack->depth - 1].sp);
+  if (after_walk)
+    after_walk (stack, space.stack);
 }
 
 void
@@ -176,4 +180,6 @@ unwind_blocked (struct unwinder *unwinder, uintptr_t pc, uintptr_t sp,
   struct own_memory code = own_memory (unwinder->code_window);
   struct address_space space = own_space (&data, &code);
   walk_blocked (&unwinder->rules, &space, pc, sp, stack);
+  if (after_walk)
+    after_walk (stack, space.stack);
 }
