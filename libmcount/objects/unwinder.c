@@ -173,6 +173,16 @@ unwind_context (struct unwinder *unwinder, const ucontext_t *context,
 }
 
 void
+unwind_copy (struct unwinder *unwinder, const uintptr_t values[REGISTER_COUNT],
+             struct memory *copy, struct stack *stack)
+{
+  struct own_memory code = own_memory (NULL);
+  struct address_space space = own_space (&code, &code);
+  space.stack = copy;
+  walk_interrupted (&unwinder->rules, &space, values, stack);
+}
+
+void
 unwind_blocked (struct unwinder *unwinder, uintptr_t pc, uintptr_t sp,
                 struct stack *stack)
 {

@@ -37,6 +37,12 @@ void unwinder_set_stack (struct unwinder *unwinder, uintptr_t top);
 void unwind_context (struct unwinder *unwinder, const ucontext_t *context,
                      struct stack *stack);
 
+/* Walk a COPY of a stack of this process, from registers with these VALUES.
+   The walk is cut where the copy ends.  */
+void unwind_copy (struct unwinder *unwinder,
+                  const uintptr_t values[REGISTER_COUNT], struct memory *copy,
+                  struct stack *stack);
+
 /* Walk the stack of another thread, blocked in the kernel.  It may wake or end
    meanwhile: that makes the result meaningless, but never a fault.  */
 void unwind_blocked (struct unwinder *unwinder, uintptr_t pc, uintptr_t sp,
