@@ -6,7 +6,9 @@
 #include "libmcount/base/text.h"
 #include "libmcount/count/chosen_objects.h"
 #include "libmcount/count/stubs.h"
+#include "libmcount/patch/patch.h"
 #include "libmcount/wrap/dladdr.h"
+#include "libmcount/wrap/wrapper.h"
 
 #include CPU_HEADER (libmcount/base, machine.h)
 
@@ -133,7 +135,7 @@ bind_stubs (struct library *library)
   size_t count = collect (library);
   if (!count)
     return true;
-  library->stubs = stubs_reserve (library->object, count);
+  library->stubs = stubs_reserve (library->object, count, GMON_LIBCALL_ARCS);
   if (!library->stubs)
     return false;
   exports_fix_taken (&library->exports, library->dynamic);
@@ -145,8 +147,8 @@ bind_stubs (struct library *library)
   return true;
 }
 
-void
-libcalls_bind (const struct dynamic *dynamic, struct object *object)
+static void
+bind_exported (const struct dynamic *dynamic, struct object *object)
 {
   struct library library = { .dynamic = dynamic, .object = object };
   dynamic_exported (dynamic, &library.first, &library.end);
@@ -158,4 +160,52 @@ libcalls_bind (const struct dynamic *dynamic, struct object *object)
     }
   if (!is_done)
     chosen_object_failed (base_name (object->path));
+}
+
+/* A wrapper may call the real function twice or not at all.  So its own calls
+   are counted in that function's place, and the runtime's calls are not.  */
+static void
+count_at_wrapper (const struct dynamic *dynamic, struct stub_area *area,
+                  const struct wrapper *wrapper, uintptr_t real)
+{
+  uintptr_t bias = dynamic->elf.bias, ours = (uintptr_t)wrapper->ours;
+  uintptr_t uncounted = patch_past_counting (area->library, real);
+  if (!uncounted)
+    return;
+  for (ElfW (Sym) *symbol = NULL;
+       (symbol = dynamic_find (dynamic, wrapper->name, symbol));)
+    if (bias + symbol->st_value == ours && may_have_stub (dynamic, symbol))
+      symbol->st_value = stub_for_wrapper (area, real, ours) - bias;
+  wrapper_set_real (wrapper, area->library->link_namespace, (void *)uncounted);
+}
+
+static void
+bind_wrapped (const struct dynamic *dynamic, struct object *object)
+{
+  struct stub_area *area = NULL;
+  for (const struct wrapper *wrapper = __start_gmon_wrappers;
+       wrapper < __stop_gmon_wrappers; wrapper++)
+    {
+      uintptr_t real
+          = wrapper_real_between (wrapper, object->start, object->end);
+      if (real && !area)
+        {
+          area = stubs_reserve (object, MAX_WRAPPERS, GMON_PATCHED_ARCS);
+          if (!area || !dynamic_unprotect (dynamic, true))
+            return;
+        }
+      if (real)
+        count_at_wrapper (dynamic, area, wrapper, real);
+    }
+  if (area)
+    dynamic_unprotect (dynamic, false);
+}
+
+void
+libcalls_bind (const struct dynamic *dynamic, struct object *object)
+{
+  if (patch_is_counting (object))
+    bind_wrapped (dynamic, object);
+  else if (object->facts.flags & GMON_OBJECT_LIBCALLS)
+    bind_exported (dynamic, object);
 }

@@ -10,7 +10,9 @@
 /* Whether GMON_LIBCALLS names the library that was loaded from PATH.  */
 bool libcalls_are_wanted (const struct dynamic *dynamic, const char *path);
 
-/* Give stubs to the functions of OBJECT, once its wrappers are bound.  */
+/* Give stubs to those functions of OBJECT that need them, once its wrappers
+   are bound: to all if GMON_LIBCALLS names it, but only to the wrapped ones if
+   GMON_COUNT has patched it.  */
 void libcalls_bind (const struct dynamic *dynamic, struct object *object);
 
 #endif

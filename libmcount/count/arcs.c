@@ -170,8 +170,6 @@ count_enter (uintptr_t callee, uintptr_t caller, uintptr_t function)
 void
 count_libcall (const struct stub_slot *slot, uintptr_t caller)
 {
-  if (slot->is_chosen)
-    count (GMON_IFUNC_ARCS, slot->function, caller, slot->target);
-  else
-    count (GMON_LIBCALL_ARCS, slot->function, caller, 0);
+  count (slot->type, slot->function, caller,
+         slot->type == GMON_IFUNC_ARCS ? slot->target : 0);
 }

@@ -14,7 +14,7 @@ stubs_origin (const struct object *object, uintptr_t address)
     return address;
   size_t offset = address - object->start;
   const struct stub_slot *slot = &object->stubs->slots[offset / STUB_SIZE];
-  return (slot->is_chosen ? LOAD (slot->target) : slot->function)
+  return (slot->type == GMON_IFUNC_ARCS ? LOAD (slot->target) : slot->function)
          + offset % STUB_SIZE;
 }
 

@@ -20,7 +20,9 @@ struct stub_slot
   uintptr_t function; /* The true address of the dynamic symbol.  */
   uintptr_t target;   /* Where the call goes on to.  */
   void (*hook) (void);
-  bool is_chosen; /* FUNCTION is an IFUNC, and TARGET the code it chose.  */
+  /* Of the tables that count it.  With GMON_IFUNC_ARCS, FUNCTION is an IFUNC,
+     and TARGET the code that it chose.  */
+  enum gmon_type type;
 };
 
 /* One library's stubs.  */
@@ -32,6 +34,7 @@ struct stub_area
   struct stub_slot *slots;
   size_t capacity;
   size_t used;
+  enum gmon_type type;
 };
 
 /* The address that the program would have in place of ADDRESS, which lies in

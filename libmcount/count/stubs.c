@@ -40,7 +40,9 @@ new_area (size_t count)
   struct stub_area *area = NULL;
   if (!SYSCALL (mprotect, code, code_size, PROT_READ | PROT_EXEC)
       && (area = keep_bytes (sizeof *area)))
-    *area = (struct stub_area){ areas, NULL, code, slots, capacity, 0 };
+    *area = (struct stub_area){
+      .next = areas, .code = code, .slots = slots, .capacity = capacity
+    };
   if (area && announce (area))
     return areas = area;
   SYSCALL (munmap, code, size);
@@ -48,7 +50,7 @@ new_area (size_t count)
 }
 
 struct stub_area *
-stubs_reserve (struct object *library, size_t count)
+stubs_reserve (struct object *library, size_t count, enum gmon_type type)
 {
   /* A library that is merely closed may still be called, as at exit.  */
   struct stub_area *best = NULL;
@@ -61,6 +63,7 @@ stubs_reserve (struct object *library, size_t count)
     return NULL;
   best->library = library;
   best->used = 0;
+  best->type = type;
   return best;
 }
 
@@ -75,14 +78,14 @@ uintptr_t
 stubs_add (struct stub_area *area, uintptr_t function, uintptr_t target)
 {
   return add_slot (
-      area, (struct stub_slot){ function, target, hook_libcall, false });
+      area, (struct stub_slot){ function, target, hook_libcall, area->type });
 }
 
 uintptr_t
 stubs_add_resolver (struct stub_area *area, uintptr_t resolver)
 {
-  uintptr_t stub
-      = add_slot (area, (struct stub_slot){ resolver, 0, hook_libcall, true });
-  return add_slot (area,
-                   (struct stub_slot){ resolver, stub, hook_resolver, false });
+  uintptr_t stub = add_slot (
+      area, (struct stub_slot){ resolver, 0, hook_libcall, GMON_IFUNC_ARCS });
+  return add_slot (
+      area, (struct stub_slot){ resolver, stub, hook_resolver, area->type });
 }

@@ -11,8 +11,10 @@
 
 /* These three run under the loader's lock.  */
 
-/* An empty area with room for COUNT stubs, or NULL.  */
-struct stub_area *stubs_reserve (struct object *library, size_t count);
+/* An empty area with room for COUNT stubs, or NULL.  They will count in tables
+   of TYPE.  */
+struct stub_area *stubs_reserve (struct object *library, size_t count,
+                                 enum gmon_type type);
 
 /* A stub that counts a call of FUNCTION and goes on to TARGET.  */
 uintptr_t stubs_add (struct stub_area *area, uintptr_t function,

@@ -1,6 +1,6 @@
 /* GMON_COUNT: counting the calls in code that was built without hooks.  When
    an object has been mapped, and before any of its code runs, its calls are
-   led through stubs that count them.  docs/patching.md explains the design.
+   led through stubs that count them.  docs/counting.md explains the design.
    Only x86-64 has it; elsewhere these functions do nothing.  */
 
 #ifndef LIBMCOUNT_PATCH_PATCH_H
@@ -16,6 +16,13 @@ void patch_init (void (*check_fork) (void));
    NAME is the loader's.  OBJECT may be null.  */
 void patch_object (const struct dynamic *dynamic, struct object *object,
                    const char *name);
+
+bool patch_is_counting (const struct object *object);
+
+/* Where to call FUNCTION, which OBJECT exports, so that the call is not
+   counted.  0 if none of its calls are.  */
+uintptr_t patch_past_counting (const struct object *object,
+                               uintptr_t function);
 
 /* Count into a new profile, which has its objects.  The process has one
    thread, and signals are blocked.  */

@@ -17,6 +17,20 @@ patch_object (const struct dynamic *dynamic, struct object *object,
   (void)dynamic, (void)object, (void)name;
 }
 
+bool
+patch_is_counting (const struct object *object)
+{
+  (void)object;
+  return false;
+}
+
+uintptr_t
+patch_past_counting (const struct object *object, uintptr_t function)
+{
+  (void)object, (void)function;
+  return 0;
+}
+
 void
 patch_start_file (void)
 {

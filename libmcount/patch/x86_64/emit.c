@@ -424,3 +424,13 @@ moved_place_of (const struct code *code, uintptr_t pc)
                                    code->stubs + part->stub + sizeof probe,
                                    (const uint8_t *)pc);
 }
+
+uintptr_t
+past_probe (const struct code *code, uintptr_t function)
+{
+  uintptr_t at = function - (uintptr_t)code->text;
+  const struct part *part = FIND (code->parts, code->part_count, start, at);
+  return part->start == at && part->flags & PART_HAS_ENTRY
+             ? (uintptr_t)code->stubs + part->stub + sizeof probe
+             : 0;
+}

@@ -70,4 +70,7 @@ bool origin_of (const struct code *code, uintptr_t pc, struct origin *origin);
    behind an entry's jump.  */
 uintptr_t moved_place_of (const struct code *code, uintptr_t pc);
 
+/* Where FUNCTION's entry stub goes on after counting; 0 if it has none.  */
+uintptr_t past_probe (const struct code *code, uintptr_t function);
+
 #endif

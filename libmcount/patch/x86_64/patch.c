@@ -208,10 +208,21 @@ change_object (const struct dynamic *dynamic, struct object *object,
 static bool
 is_watched (const struct object *object)
 {
-  for (const struct patch *it = all_patches (); it; it = it->next)
-    if (it->object == object)
-      return it->watches;
-  return false;
+  const struct patch *patch = patch_of (object);
+  return patch && patch->watches;
+}
+
+bool
+patch_is_counting (const struct object *object)
+{
+  const struct patch *patch = patch_of (object);
+  return patch && patch->is_counting;
+}
+
+uintptr_t
+patch_past_counting (const struct object *object, uintptr_t function)
+{
+  return past_probe (&patch_of (object)->code, function);
 }
 
 void

@@ -102,11 +102,18 @@ is_same_build (const struct object *one, const struct object *other)
 }
 
 struct patch *
-patch_for (struct object *object)
+patch_of (const struct object *object)
 {
   struct patch *patch = patches;
   while (patch && patch->object != object)
     patch = patch->next;
+  return patch;
+}
+
+struct patch *
+patch_for (struct object *object)
+{
+  struct patch *patch = patch_of (object);
   for (struct patch *it = patches; it && !patch; it = it->next)
     if (it->object->state == OBJECT_GONE && is_same_build (it->object, object))
       patch = it;

@@ -39,7 +39,8 @@ void patches_forget_parent (void);
 /* OBJECT has just been mapped: free the stubs of those that are gone.  */
 void patches_forget_unloaded (const struct object *object);
 
-/* The patch for OBJECT, or NULL for want of memory.  */
+/* OBJECT's patch, or NULL.  The second makes one, if there is memory.  */
+struct patch *patch_of (const struct object *object);
 struct patch *patch_for (struct object *object);
 
 /* PATCH's code has been changed, but has not run yet.  */
