@@ -31,9 +31,22 @@ def test_page_has_the_reporters_options_and_no_others(lab):
     assert options_in(terms(section("gprof-multi.1", "OPTIONS"))) == options_of(lab.report("--help"))
 
 
-def test_page_has_the_launchers_options_and_no_others(lab):
-    assert options_in(terms(section("gprof-multi.1", "RUN"))) \
-        == options_of(lab.report("run --help")) - {"-h", "--help"}
+@pytest.mark.parametrize("command", ["run", "attach", "ctl"])
+def test_page_has_a_commands_options_and_no_others(lab, command):
+    assert options_in(terms(section("gprof-multi.1", command.upper()))) \
+        == options_of(lab.report(f"{command} --help")) - {"-h", "--help"}
+
+
+def test_page_has_every_command(lab):
+    commands = re.findall(r"(?m)^  or:  gprof-multi (\w+)", lab.report("--help"))
+    assert re.findall(r"(?m)^\.B gprof-multi (\w+)", section("gprof-multi.1", "SYNOPSIS")) == commands
+    assert all(section("gprof-multi.1", command.upper()) for command in commands)
+
+
+def test_debian_package_has_this_version(lab):
+    version = re.match(r"gprof-multi \((.*?)\)", (SOURCE / "debian/changelog").read_text())[1]
+    assert version in lab.report("--version").split()
+    assert (SOURCE / "ChangeLog").read_text().startswith(f"{version}\n")
 
 
 def test_page_has_the_formats(lab):
@@ -49,7 +62,7 @@ def test_page_has_the_settings(lab):
 def test_page_has_the_types_of_records():
     types = re.search(r"enum gmon_type\n{(.*?)}", (SOURCE / "gmon/format.h").read_text(), re.DOTALL)[1]
     assert terms(section("gmon.out.5", "DESCRIPTION")).splitlines() \
-        == [f"{number} {name}" for number, name in enumerate(re.findall(r"GMON_(\w+)", types))]
+        == [f"{number} {name}" for number, name in enumerate(re.findall(r"GMON_(\w+),", types))]
 
 
 def test_each_function_of_the_header_has_a_page():
