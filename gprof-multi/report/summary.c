@@ -187,7 +187,8 @@ next_steps (const struct sheet *sheet, const hot_spots *path)
 }
 
 void
-print_summary (struct sheet *sheet, const struct report_request *request)
+print_summary_screen (struct sheet *sheet,
+                      const struct report_request *request)
 {
   const struct profile *profile = sheet->profile;
   index_list functions = functions_in_order (profile, BY_SELF);

@@ -6,6 +6,7 @@
 #include "gprof-multi/report/request.h"
 #include "gprof-multi/report/rows.h"
 
-void print_summary (struct sheet *sheet, const struct report_request *request);
+void print_summary_screen (struct sheet *sheet,
+                           const struct report_request *request);
 
 #endif

@@ -24,7 +24,7 @@ print_views (struct sheet *sheet, const struct subject *subject,
   bool has_tables = request->show_threads || request->show_processes;
   bool has_listings = request->listed.count || request->disassembled.count;
   if (request->show_summary)
-    print_summary (sheet, request);
+    print_summary_screen (sheet, request);
   if (request->show_summary && (is_whole || has_tables || has_listings))
     putc ('\n', out);
   if (subject->diff)
