@@ -3,6 +3,7 @@ import pytest
 
 from support.lab import Lab, programs_beside
 from support.made_up import made  # noqa: F401 (pytest finds fixtures here)
+from support.puppet import stage  # noqa: F401
 
 
 @pytest.hookimpl(tryfirst=True)
