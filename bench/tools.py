@@ -102,9 +102,8 @@ def hooked(workload: Workload) -> Words:
 
 def start_gperftools(workload: Workload, output: str) -> Command:
     """Its timer follows the kernel's tick, so a higher rate would only make its seconds wrong."""
-    libraries = ["libprofiler.so.0", *map(str, workload.plain_env.values())]
     return Command(workload.plain,
-                   {"LD_PRELOAD": ":".join(libraries), "CPUPROFILE": output, "CPUPROFILE_FREQUENCY": 250})
+                   {"LD_PRELOAD": "libprofiler.so.0", "CPUPROFILE": output, "CPUPROFILE_FREQUENCY": 250})
 
 
 def perf(name: str, stacks: str) -> Tool:
@@ -112,7 +111,7 @@ def perf(name: str, stacks: str) -> Tool:
     def start(workload: Workload, output: str) -> Command:
         return Command(["perf", "record", "-q", "-e", "cpu-clock", "-F", 1000, "--call-graph", stacks,
                         "--no-bpf-event", "--no-buildid", "--no-buildid-cache", "-o", output, "--",
-                        "./measure", f"{output}.measured", *workload.plain], workload.plain_env)
+                        "./measure", f"{output}.measured", *workload.plain])
     return Tool(f"perf record, {name}", f"perf-{stacks}.data", start, read_perf)
 
 
@@ -127,7 +126,7 @@ UFTRACE = Tool("uftrace", "uftrace.data",
                read_uftrace, needs_hook=True, slow=True)
 CALLGRIND = Tool("Callgrind", "callgrind.out",
                  lambda work, out: Command(["valgrind", "-q", "--tool=callgrind", "--compress-strings=no",
-                                            f"--callgrind-out-file={out}", *work.plain], work.plain_env),
+                                            f"--callgrind-out-file={out}", *work.plain]),
                  read_callgrind, slow=True)
 
 

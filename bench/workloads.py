@@ -1,7 +1,6 @@
 """The programs that the benchmarks of the runtime profile, and the baselines beside them."""
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness import MODULE, PROGRAMS, SOURCE, Bench, Command, Words
@@ -13,11 +12,10 @@ class Workload:
     plain: Words  # What runs unprofiled, and under the tools that need no hook.
     instrumented: Words | None = None  # The same, built with -pg.
     witness: tuple[str, int] | None = None  # A function, and how often it is really called.
-    plain_env: Mapping[str, Path] = field(default_factory=dict)
     rounds: int = 5
 
     def unprofiled(self) -> Command:
-        return Command(self.plain, self.plain_env)
+        return Command(self.plain)
 
     def ours(self, **settings: str | int) -> Command:
         return Command(self.instrumented or self.plain, {"LD_AUDIT": MODULE, **settings})
@@ -69,13 +67,12 @@ def system_library(bench: Bench, name: str) -> str:
 
 
 def objdump(bench: Bench, library: str = "libc.so.6") -> Workload:
-    """There is only a -pg build of it, so the empty hook stands in for no profiler."""
-    words = [bench.run([SOURCE / "scripts/build-objdump"]).strip(), "-dw", system_library(bench, library)]
-    hook = empty(bench, "hook")
-    instructions = re.findall(r"^ +\w+:\t", bench.run(["env", f"LD_PRELOAD={hook}", *words]), re.MULTILINE)
-    decoder = "print_insn_aarch64" if "aarch64" in words[2] else "print_insn_i386"
-    return Workload("objdump with its libraries", words, words, (decoder, len(instructions)),
-                    {"LD_PRELOAD": hook})
+    """Two builds of the same sources, each with libbfd and libopcodes as libraries."""
+    plain, hooked = ([bench.run([SOURCE / "scripts/build-objdump", kind]).strip(), "-dw",
+                      system_library(bench, library)] for kind in ("plain", "pg"))
+    instructions = re.findall(r"^ +\w+:\t", bench.run(plain), re.MULTILINE)
+    decoder = "print_insn_aarch64" if "aarch64" in plain[2] else "print_insn_i386"
+    return Workload("objdump with its libraries", plain, hooked, (decoder, len(instructions)))
 
 
 def system_objdump(bench: Bench) -> Workload:

@@ -1,6 +1,6 @@
 """How the file grows with the length of a run and with short-lived threads."""
 from harness import Bench, size
-from tools import OURS, disk_use, judge_calls
+from tools import OURS, disk_use, hooked, judge_calls
 from workloads import Workload, objdump, python, tiny_calls
 
 
@@ -18,7 +18,7 @@ def longer(bench: Bench, short: Workload, long: Workload) -> list[str]:
 
 def run(bench: Bench) -> None:
     once = objdump(bench)
-    ten_times = Workload(once.name, [*once.plain, *[once.plain[-1]] * 9])
+    ten_times = Workload(once.name, [*hooked(once), *[once.plain[-1]] * 9])
     bench.table("A steady run ten times as long (target: a file less than twice as large)",
                 ["work", "seconds", "allocated", "length"],
                 [longer(bench, tiny_calls(bench, 1), tiny_calls(bench, 1, 1_500_000_000)),
