@@ -28,7 +28,9 @@ def time_row(bench: Bench, work: Workload, peer: Tool, rounds: int) -> list[obje
 
 def start_up_row(bench: Bench) -> list[object]:
     """Each run replaces the profile of the last, as a user's would."""
-    plain, ours, perf = bench.in_turn([ls().unprofiled(), ls().ours(), PERF_DWARF.command(bench, ls(), 3)], 201)
+    work = ls()
+    plain, ours, perf = bench.in_turn(
+        [work.unprofiled(), work.ours(), PERF_DWARF.command(bench, work, rounds=3)], 201)
     return ["ls /, start to end", ours.over(plain), "-", "-", f"{PERF_DWARF.name}: {perf.over(plain)}",
             size(ours.peak - plain.peak)]
 
@@ -48,6 +50,7 @@ def run(bench: Bench) -> None:
                 ["work", "gprof-multi", "the floor", "we over the floor", "a peer", "memory added"],
                 [time_row(bench, system_objdump(bench), PERF_DWARF, FINE_ROUNDS),
                  time_row(bench, objdump(bench), GPROF, FINE_ROUNDS),
-                 *(time_row(bench, tiny_calls(bench, threads, 80_000_000), GPROF, ROUNDS) for threads in (1, 2)),
+                 time_row(bench, tiny_calls(bench, 1, 80_000_000), GPROF, ROUNDS),
+                 time_row(bench, tiny_calls(bench, 2, 80_000_000), GPROF, ROUNDS),
                  start_up_row(bench)])
     print(f"\nEach further thread adds {size(thread_memory(bench))}.")
