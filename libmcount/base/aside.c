@@ -76,7 +76,7 @@ can_start_thread (void)
     if (SYSCALL (tgkill, process_id (), tid, 0))
       break;
     else if (i > 20)
-      SYSCALL (ppoll, 0, 0, &(struct timespec){ .tv_nsec = 50000 });
+      SYSCALL (nanosleep, &(struct timespec){ .tv_nsec = 50000 });
   return tid > 0;
 }
 

@@ -5,13 +5,13 @@
 
 #include <sys/mman.h>
 
+bool are_new_pages_locked;
+
 bool
 is_address_space_limited (void)
 {
-  static uint64_t limit;
-  if (!limit)
-    limit = resource_limit (RLIMIT_AS) | 1;
-  return limit != RLIM_INFINITY;
+  return resource_limit (RLIMIT_AS) != RLIM_INFINITY
+         || resource_limit (RLIMIT_DATA) != RLIM_INFINITY;
 }
 
 static void *
@@ -20,6 +20,8 @@ map_anonymous (void *start, size_t size, int flags)
   long result
       = SYSCALL (mmap, start, size, PROT_READ | PROT_WRITE,
                  flags | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (result > 0 && LOAD (are_new_pages_locked))
+    SYSCALL (munlock, result, size);
   return result < 0 ? NULL : (void *)result;
 }
 

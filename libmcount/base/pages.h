@@ -6,9 +6,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Whether RLIMIT_AS was set at the first call, so that even untouched pages
-   take from the program.  */
+/* Whether a resource limit makes even untouched pages take from the program.
+ */
 bool is_address_space_limited (void);
+
+/* The program has called mlockall.  The runtime's pages are unlocked as they
+   are mapped, so that they do not count against RLIMIT_MEMLOCK.  */
+extern bool are_new_pages_locked;
 
 /* Zeroed pages, or NULL.  */
 void *pages_map (size_t size);

@@ -9,17 +9,12 @@
 #include "libmcount/state/gate.h"
 #include "libmcount/state/run.h"
 
-enum
-{
-  FORBIDDEN_DIGITS = 16
-};
-
 static char *
 make_mark (void)
 {
   const char *first = run.first_profile ? run.first_profile : "";
-  size_t size
-      = sizeof RUN_VARIABLE + 64 + strlen (run.folder) + strlen (first);
+  size_t size = sizeof RUN_VARIABLE + GATE_LETTERS + 48 + strlen (run.folder)
+                + strlen (first);
   char *buffer = keep_bytes (size);
   if (!buffer)
     return NULL;
@@ -27,7 +22,9 @@ make_mark (void)
   text_add (&mark, RUN_VARIABLE "=");
   text_add_number (&mark, run.id);
   text_add (&mark, run.has_complained ? "!" : ":");
-  text_add_hex (&mark, 0, FORBIDDEN_DIGITS);
+  char forbidden[GATE_LETTERS];
+  gate_describe (forbidden);
+  text_add_bytes (&mark, forbidden, sizeof forbidden);
   text_add (&mark, ":");
   text_add_number (&mark, strlen (run.folder));
   text_add (&mark, ":");
@@ -41,16 +38,12 @@ make_mark (void)
 static char *const *
 pass_on_restrictions (char *const *environment)
 {
-  uint64_t forbidden = gate_forbidden ();
-  const char *mark = forbidden ? value_in (environment, RUN_VARIABLE) : NULL;
+  const char *mark = gate_has_own_restrictions ()
+                         ? value_in (environment, RUN_VARIABLE)
+                         : NULL;
   if (mark && scan_number (&mark, 10) == run.id
-      && strlen (mark) > FORBIDDEN_DIGITS)
-    {
-      char buffer[FORBIDDEN_DIGITS + 1];
-      struct text digits = TEXT_IN (buffer);
-      text_add_hex (&digits, forbidden, FORBIDDEN_DIGITS);
-      memcpy ((char *)mark + 1, buffer, FORBIDDEN_DIGITS);
-    }
+      && strlen (mark) > GATE_LETTERS)
+    gate_describe ((char *)mark + 1);
   return environment;
 }
 
@@ -154,6 +147,13 @@ run_mark_environment (void)
   char *const *marked = run.environment ? run_marked (*run.environment) : NULL;
   if (marked && !run.has_reached_main)
     *run.environment = (char **)marked;
+}
+
+char *const *
+environment_or_empty (char *const *environment)
+{
+  static char *const empty[] = { NULL };
+  return environment ? environment : empty;
 }
 
 void

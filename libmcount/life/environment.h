@@ -13,6 +13,9 @@ void run_mark_environment (void);
 /* ENVIRONMENT; or, before main, a copy with the mark.  */
 char *const *run_marked (char *const *environment);
 
+/* Linux takes a null environment for an empty one.  */
+char *const *environment_or_empty (char *const *environment);
+
 /* FILE, which may be null, is about to be executed with WORDS and with
    ENVIRONMENT, or libc's if that is null.  See to it that no profile is lost
    silently.  This may run in a vfork child.  */

@@ -7,6 +7,8 @@ runtime_sources += \
   libmcount/life/process.h \
   libmcount/life/profile.c \
   libmcount/life/profile.h \
+  libmcount/life/room.c \
+  libmcount/life/room.h \
   libmcount/life/sandbox.c \
   libmcount/life/sandbox.h \
   libmcount/life/threads.c \

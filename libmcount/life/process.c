@@ -135,6 +135,8 @@ process_start (void)
   bool has_memory = run_init ();
   if (has_memory)
     {
+      if (is_address_space_limited ())
+        arc_caches_shrink ();
       not_forked = pages_map (startup.page_size);
       pages_clear_on_fork (not_forked, startup.page_size);
       set_recording (!run.settings.paused);

@@ -29,6 +29,13 @@ static char folder_buffer[PATH_MAX];
    forked child shares the mapping, but could not add a record to it.  */
 static struct gmon_note *loss_note;
 
+static const char *
+why_unwritten (long error)
+{
+  return error == -EPERM && surroundings.allows ? "a sandbox forbids it"
+                                                : error_text (error);
+}
+
 static void
 note_loss (struct gmon_note *note, const char *program, long error)
 {
@@ -37,9 +44,11 @@ note_loss (struct gmon_note *note, const char *program, long error)
   struct text text = text_in ((char *)(note + 1), LOSS_NOTE_SIZE);
   text_add (&text,
             "a child is missing, since it could not write its profile (");
-  text_add (&text, error_text (error));
-  text_add (&text,
-            "); give every user the right to write to the folder.  It ran ");
+  text_add (&text, why_unwritten (error));
+  text_add (&text, error == -EACCES
+                       ? "); give its user the right to write to the folder"
+                       : ")");
+  text_add (&text, ".  It ran ");
   text_add (&text, base_name (program));
   STORE (note->withdrawn, 0);
 }
@@ -117,7 +126,7 @@ profile_open (void)
       note_loss (loss_note, run.program, error);
       if (!EXCHANGE (run.has_complained, true))
         SAY ("cannot write ", run.is_first ? "" : "a child's profile beside ",
-             path_buffer, ": ", error_text (error));
+             path_buffer, ": ", why_unwritten (error));
     }
   else
     {

@@ -4,9 +4,9 @@
 #include "libmcount/base/clock.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/life/process.h"
+#include "libmcount/life/profile.h"
+#include "libmcount/life/threads.h"
 #include "libmcount/sample/observer.h"
-#include "libmcount/sample/sampler.h"
-#include "libmcount/signals/actions.h"
 #include "libmcount/state/run.h"
 #include "libmcount/store/notes.h"
 
@@ -17,6 +17,7 @@
 #endif
 
 #define WHEN " when the program restricted its system calls"
+#define CURE "; 'gprof-multi run --source=outside' samples such programs"
 
 enum kind
 {
@@ -83,6 +84,35 @@ copy_filter (const long *call)
 
 static bool had_observer;
 
+/* End whatever cannot go on under COMING, while it can still be ended.  */
+static void
+give_way (const struct restriction *coming)
+{
+  static bool has_stopped_sampling;
+  signal_set mask = block_signals ();
+  bool can_record = gate_meets (NEEDED_TO_RECORD, coming);
+  /* The observer would be a thread outside of the sandbox.  */
+  had_observer |= observer_stop ();
+  if (!can_record)
+    {
+      NOTE ("recording stopped" WHEN CURE);
+      process_halt ();
+    }
+  else if (!gate_meets (NEEDED_TO_MAP, coming))
+    store_reserve_mapped (&own_store);
+  else if (!gate_meets (NEEDED_TO_GROW, coming))
+    store_reserve (&own_store);
+  if (!gate_meets (NEEDED_TO_RECORD | NEEDED_TO_SAMPLE, coming)
+      && !EXCHANGE (has_stopped_sampling, true))
+    {
+      if (can_record && run.settings.hz)
+        NOTE ("sampling stopped" WHEN CURE);
+      sampling_stop_for_good (&mask);
+    }
+  profile_flush ();
+  restore_signals (mask);
+}
+
 struct restriction *
 sandbox_prepare (const long *call)
 {
@@ -90,18 +120,7 @@ sandbox_prepare (const long *call)
       = kind_of (call) == FILTER ? copy_filter (call) : &total;
   if (!coming)
     return NULL;
-  signal_set mask = block_signals ();
-  /* The observer would be a thread outside of the sandbox.  */
-  had_observer |= observer_stop ();
-  bool can_record = gate_meets (NEEDED_TO_RECORD, coming);
-  if (!can_record)
-    {
-      NOTE ("recording stopped" WHEN);
-      process_halt ();
-    }
-  else if (!gate_meets (NEEDED_TO_GROW, coming))
-    store_reserve_mapped (&own_store);
-  restore_signals (mask);
+  give_way (coming);
 
   struct timespec moment = { 0, 2 * MILLISECOND };
   long nap[7] = { SYS_nanosleep, (long)&moment };

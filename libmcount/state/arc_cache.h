@@ -24,6 +24,11 @@ void arc_caches_enable (bool on);
 /* Use twice as many slots, if there is room and the mask is still MASK.  */
 void arc_caches_grow (uint32_t mask);
 
+/* Give back the address space of the slots that are not in use, but for a few,
+   and keep later caches as small.  */
+void arc_caches_shrink (void);
+
+void arc_cache_clear (const struct thread *thread);
 void arc_caches_clear (void);
 
 #endif

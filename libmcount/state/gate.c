@@ -14,16 +14,21 @@
 
 enum
 {
-  /* Beside enum need: the child does not try it, since it would not return or
-     has been made already.  */
-  UNTRIED = 16,
+  /* These are traits beside enum need.  The child does not try this call,
+     since it would not return or has been made already.  */
+  UNTRIED = 64,
   /* Common filters kill for it, so it is not made unless it was tried.  */
-  SUSPECT = 32,
+  SUSPECT = 128,
   NO_SUCH_CALL = 4000
 };
 
-/* The runtime's calls, beyond those that ld.so makes itself, each with the
-   first two arguments by which a filter is asked about it.  */
+#define OTHER(name)                                                           \
+  {                                                                           \
+    SYS_##name, 0, 3, 1                                                       \
+  }
+
+/* The runtime's calls, each with the first two arguments by which a filter is
+   asked about it.  */
 static const struct known_call
 {
   short number;
@@ -42,6 +47,7 @@ static const struct known_call
   { SYS_openat, UNTRIED | NEEDED_TO_OBSERVE, -100, 1 },
   { SYS_execve, UNTRIED, 1, 1 },
   { SYS_close, UNTRIED, 3, 0 },
+  { SYS_mincore, UNTRIED, 4096, 1 }, /* Only under Valgrind.  */
   { SYS_rt_sigreturn, UNTRIED | NEEDED_TO_SAMPLE, 0, 0 },
   { SYS_rt_sigprocmask, UNTRIED | NEEDED_TO_RECORD, SIG_BLOCK, 1 },
   { SYS_rt_sigprocmask, UNTRIED | NEEDED_TO_RECORD, SIG_SETMASK, 1 },
@@ -52,7 +58,7 @@ static const struct known_call
   { SYS_rt_sigaction, NEEDED_TO_SAMPLE, SIGBUS, 1 },
   { SYS_sigaltstack, NEEDED_TO_SAMPLE, 1, 0 },
   { SYS_pread64, NEEDED_TO_OBSERVE, 3, 1 },
-  { SYS_mremap, NEEDED_TO_GROW, 4096, 4096 },
+  { SYS_mremap, NEEDED_TO_MAP, 4096, 4096 },
   { SYS_newfstatat, NEEDED_TO_GROW, -100, 1 },
   { SYS_truncate, NEEDED_TO_GROW, 1, 4096 },
   { SYS_close_range, SUSPECT, 0, -1 },
@@ -60,19 +66,21 @@ static const struct known_call
   { SYS_pipe2, SUSPECT, 1, 0 },
   { SYS_process_vm_readv, SUSPECT, 1, 1 },
   { SYS_unshare, SUSPECT, 0x400, 0 },
-#define OTHER(name)                                                           \
-  {                                                                           \
-    SYS_##name, 0, 3, 1                                                       \
-  }
+#ifdef SYS_arch_prctl
+  OTHER (arch_prctl),
+#endif
   OTHER (clock_getres),
   OTHER (faccessat),
   OTHER (fcntl),
   OTHER (fstat),
+  OTHER (fstatfs),
   OTHER (ftruncate),
   OTHER (getcwd),
   OTHER (geteuid),
+  OTHER (getgroups),
   OTHER (getppid),
   OTHER (getrusage),
+  OTHER (kill),
   OTHER (linkat),
   OTHER (madvise),
   OTHER (mkdirat),
@@ -85,6 +93,7 @@ static const struct known_call
   OTHER (renameat),
   OTHER (renameat2),
   OTHER (rt_sigpending),
+  OTHER (rt_sigqueueinfo),
   OTHER (rt_sigtimedwait),
   OTHER (rt_tgsigqueueinfo),
   OTHER (sendfile),
@@ -96,12 +105,15 @@ static const struct known_call
   OTHER (unlinkat),
   OTHER (utimensat),
   OTHER (write),
+  OTHER (writev),
 };
 
-_Static_assert(COUNT_OF (known_calls) <= 64, "each call has a bit");
+_Static_assert(COUNT_OF (known_calls) <= 4UL * GATE_LETTERS,
+               "each call has a bit in a description");
 
-/* A bit for each known call that an inherited filter does not allow.  */
-static uint64_t inherited;
+/* The known calls that an inherited filter does not allow.  */
+static bool is_forbidden[COUNT_OF (known_calls)];
+static bool has_inherited;
 
 static struct restriction *restrictions;
 
@@ -124,10 +136,10 @@ is_allowed_by (const struct restriction *restriction, const long *call)
 static bool
 allows (const long *call)
 {
-  size_t row = inherited ? COUNT_OF (known_calls) - 1 : 0;
+  size_t row = has_inherited ? COUNT_OF (known_calls) - 1 : 0;
   while (row && known_calls[row].number != call[0])
     row--;
-  if (inherited >> row & 1)
+  if (is_forbidden[row])
     return false;
   for (const struct restriction *it = LOAD (restrictions); it; it = it->next)
     if (!LOAD (it->has_failed) && !is_allowed_by (it, call))
@@ -136,15 +148,14 @@ allows (const long *call)
 }
 
 static void
-forbid (uint64_t bits)
+forbid (size_t row)
 {
-  inherited |= bits;
-  if (inherited)
-    STORE (surroundings.allows, allows);
+  is_forbidden[row] = has_inherited = true;
+  STORE (surroundings.allows, allows);
 }
 
 void
-gate_init (uint64_t forbidden)
+gate_init (const char *description)
 {
   enum
   {
@@ -152,7 +163,9 @@ gate_init (uint64_t forbidden)
   };
   surroundings.is_valgrind
       = arch_ask_valgrind ((uint64_t[6]){ RUNNING_ON_VALGRIND });
-  forbid (forbidden);
+  for (size_t row = 0; description && row < COUNT_OF (known_calls); row++)
+    if ((unsigned)(description[row / 4] - 'a') >> row % 4 & 1)
+      forbid (row);
 }
 
 /* Make each call from *PROGRESS on, with an argument that it will reject.  If
@@ -163,7 +176,7 @@ try_calls (void *progress)
   SYSCALL (prctl, PR_SET_DUMPABLE, 0);
   for (volatile size_t *row = progress; *row < COUNT_OF (known_calls); ++*row)
     if (!(known_calls[*row].traits & UNTRIED))
-      system_call (known_calls[*row].number, -1, 0, 0, 0, 0, 0);
+      system_call (known_calls[*row].number, INT32_MIN, 0, 0, 0, 0, 0);
 }
 
 /* Return the first row that could not be tried.  */
@@ -177,7 +190,7 @@ try_in_children (size_t *progress)
       if (child < 0 || VITAL_SYSCALL (wait4, child, 0, __WCLONE, 0) != child)
         break;
       if (*progress < COUNT_OF (known_calls))
-        forbid (UINT64_C (1) << (*progress)++);
+        forbid ((*progress)++);
     }
   return *progress;
 }
@@ -201,7 +214,7 @@ gate_probe (void)
     }
   for (size_t row = untried; row < COUNT_OF (known_calls); row++)
     if (known_calls[row].traits & SUSPECT)
-      forbid (UINT64_C (1) << row);
+      forbid (row);
 }
 
 static bool
@@ -232,12 +245,19 @@ gate_restrict (struct restriction *restriction)
   STORE (surroundings.allows, allows);
 }
 
-uint64_t
-gate_forbidden (void)
+bool
+gate_has_own_restrictions (void)
 {
-  uint64_t bits = 0;
-  for (size_t row = 0; LOAD (restrictions) && row < COUNT_OF (known_calls);
-       row++)
-    bits |= (uint64_t)!allows_known (&known_calls[row], NULL) << row;
-  return bits;
+  return LOAD (restrictions);
+}
+
+void
+gate_describe (char description[GATE_LETTERS])
+{
+  char letters[GATE_LETTERS];
+  memset (letters, 'a', sizeof letters);
+  for (size_t row = 0; row < COUNT_OF (known_calls); row++)
+    if (!allows_known (&known_calls[row], NULL))
+      letters[row / 4] = (char)(letters[row / 4] + (1 << row % 4));
+  memcpy (description, letters, sizeof letters);
 }

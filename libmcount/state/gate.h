@@ -26,12 +26,18 @@ enum need
   NEEDED_TO_RECORD = 1,
   NEEDED_TO_SAMPLE = 2,
   NEEDED_TO_OBSERVE = 4,
-  NEEDED_TO_GROW = 8 /* The profile.  */
+  NEEDED_TO_GROW = 8, /* To make the profile longer.  */
+  NEEDED_TO_MAP = 16  /* To map more of it.  */
 };
 
-/* Learn what surrounds a new program.  FORBIDDEN is what gate_forbidden gave
-   before the exec, or 0.  This makes no system call.  */
-void gate_init (uint64_t forbidden);
+enum
+{
+  GATE_LETTERS = 24
+};
+
+/* Learn what surrounds a new program.  DESCRIPTION is what gate_describe gave
+   before the exec, or NULL.  This makes no system call.  */
+void gate_init (const char *description);
 
 /* If the process began under a filter, find out what that kills for.  Signals
    are blocked, and there is one thread.  */
@@ -44,7 +50,10 @@ bool gate_meets (int need, const struct restriction *coming);
 /* Obey RESTRICTION from now on.  It is never freed.  */
 void gate_restrict (struct restriction *restriction);
 
-/* The calls that the gate keeps back, as a set of bits.  */
-uint64_t gate_forbidden (void);
+/* Whether gate_restrict has been called.  */
+bool gate_has_own_restrictions (void);
+
+/* Spell the set of calls that the gate keeps back, four to a letter.  */
+void gate_describe (char description[GATE_LETTERS]);
 
 #endif

@@ -20,6 +20,8 @@ apply_recording (void)
       arc_caches_enable (on && process_record != &no_process_record);
       if (recording_follower)
         recording_follower ();
+      if (on_recording_change)
+        on_recording_change ();
       if (on)
         __atomic_and_fetch (&process_record->flags, ~GMON_PROCESS_PAUSED,
                             __ATOMIC_SEQ_CST);

@@ -26,8 +26,10 @@ join_run (const char *mark)
   bool has_complained = *mark == '!';
   if (*mark++ != ':' && !has_complained)
     return false;
-  uint64_t forbidden = scan_number (&mark, 16);
-  if (*mark++ != ':')
+  const char *forbidden = mark;
+  while (*mark >= 'a')
+    mark++;
+  if (mark != forbidden + GATE_LETTERS || *mark++ != ':')
     return false;
   uint64_t length = scan_number (&mark, 10);
   char *folder = NULL;
@@ -89,7 +91,7 @@ run_read_settings (void)
   const char *mark = environment_value (RUN_VARIABLE);
   run.is_first = run.lacks_mark = !mark || !join_run (mark);
   if (run.is_first)
-    gate_init (0);
+    gate_init (NULL);
   settings_init (&run.settings);
   for (const struct setting *row = setting_table; row->variable; row++)
     run_apply_setting (row);

@@ -7,7 +7,7 @@
 
 /* Descendants learn of the run from RUN_VARIABLE, "the mark".  Its value is
    ID:FORBIDDEN:LENGTH:PATHS, with "!" for the first colon once a process has
-   complained.  FORBIDDEN is gate_forbidden's result in 16 hexadecimal digits.
+   complained.  FORBIDDEN is what gate_describe gives.
    The first LENGTH bytes of PATHS are the folder, and the rest is the first
    profile.  */
 struct run

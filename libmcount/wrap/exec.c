@@ -38,28 +38,20 @@ after_failure (int result, signal_set blocked)
     return after_failure (REAL (name) arguments, blocked);                    \
   }
 
-/* Linux takes a null environment for an empty one.  */
-static strings
-or_empty (strings environment)
-{
-  static char *const empty[] = { NULL };
-  return environment ? environment : empty;
-}
-
 EXEC (execv, (file, words, NULL), (file, words), const char *file,
       strings words)
 EXEC (execvp, (file, words, NULL), (file, words), const char *file,
       strings words)
-EXEC (execve, (file, words, or_empty (environment)),
+EXEC (execve, (file, words, environment_or_empty (environment)),
       (file, words, run_marked (environment)), const char *file, strings words,
       strings environment)
-EXEC (execvpe, (file, words, or_empty (environment)),
+EXEC (execvpe, (file, words, environment_or_empty (environment)),
       (file, words, run_marked (environment)), const char *file, strings words,
       strings environment)
-EXEC (fexecve, (NULL, words, or_empty (environment)),
+EXEC (fexecve, (NULL, words, environment_or_empty (environment)),
       (fd, words, run_marked (environment)), int fd, strings words,
       strings environment)
-EXEC (execveat, (file, words, or_empty (environment)),
+EXEC (execveat, (file, words, environment_or_empty (environment)),
       (fd, file, words, run_marked (environment), flags), int fd,
       const char *file, strings words, strings environment, int flags)
 
@@ -79,9 +71,10 @@ exec_list (void *real, bool has_environment, const char *file, char *first,
   words[0] = first;
   for (size_t i = 1; i < count; i++)
     words[i] = va_arg (rest, char *);
-  strings environment = has_environment
-                            ? run_marked (or_empty (va_arg (rest, strings)))
-                            : NULL;
+  strings environment
+      = has_environment
+            ? run_marked (environment_or_empty (va_arg (rest, strings)))
+            : NULL;
   signal_set blocked = before_exec (file, words, environment);
   return after_failure (
       ((__typeof__ (&wrap_execve))real) (file, words, environment), blocked);

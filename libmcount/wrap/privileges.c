@@ -1,12 +1,13 @@
-/* Seeing the program change its privileges or enter a sandbox.  The profile
-   must be given room while it can still grow.  The observer, a thread that
-   libc does not know, must keep in step, and out of the way of calls that need
-   a process with one thread.  Each wrapper states the system call that it
+/* Seeing the program change its privileges or limits, or enter a sandbox.  The
+   profile must be given room while it can still grow.  The observer, a thread
+   that libc does not know, must keep in step, and out of the way of calls that
+   need a process with one thread.  Each wrapper states the system call that it
    amounts to.  */
 
 #include "libmcount/base/lock.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/life/process.h"
+#include "libmcount/life/room.h"
 #include "libmcount/life/sandbox.h"
 #include "libmcount/sample/observer.h"
 #include "libmcount/store/notes.h"
@@ -181,6 +182,16 @@ enter_sandbox (void *real, const long *arguments, const long *call)
   return result;
 }
 
+static long
+limit_memory (void *real, const long *arguments, const long *call)
+{
+  room_prepare (call);
+  long result = call_real (real, arguments);
+  if (!(int)result)
+    room_settle (call);
+  return result;
+}
+
 static bool
 is_fork (const long *call)
 {
@@ -210,6 +221,8 @@ change (void *real, const long *arguments, const long *call)
     return fork_by_number (real, arguments);
   if (is_sandbox_call (call) && process_owns_memory ())
     return enter_sandbox (real, arguments, call);
+  if (is_room_call (call) && process_owns_memory ())
+    return limit_memory (real, arguments, call);
   if (consequence_of (call) != NO_CONSEQUENCE && process_owns_memory ())
     return change_privileges (real, arguments, call);
   return call_real (real, arguments);
@@ -226,8 +239,11 @@ change (void *real, const long *arguments, const long *call)
 AMOUNTS_TO (capset, SYS_capset, a, b)
 AMOUNTS_TO (chroot, SYS_chroot)
 AMOUNTS_TO (initgroups, SYS_setgroups)
+AMOUNTS_TO (mlockall, SYS_mlockall)
 AMOUNTS_TO (pivot_root, SYS_pivot_root)
 AMOUNTS_TO (prctl, SYS_prctl, a, b, c, d, e)
+AMOUNTS_TO (prlimit, SYS_prlimit64, a, b, c)
+AMOUNTS_TO (prlimit64, SYS_prlimit64, a, b, c)
 AMOUNTS_TO (setegid, SYS_setresgid, -1, a, -1)
 AMOUNTS_TO (seteuid, SYS_setresuid, -1, a, -1)
 AMOUNTS_TO (setfsgid, SYS_setfsgid, a)
@@ -239,6 +255,8 @@ AMOUNTS_TO (setregid, SYS_setregid, a, b)
 AMOUNTS_TO (setresgid, SYS_setresgid, a, b, c)
 AMOUNTS_TO (setresuid, SYS_setresuid, a, b, c)
 AMOUNTS_TO (setreuid, SYS_setreuid, a, b)
+AMOUNTS_TO (setrlimit, SYS_setrlimit, a)
+AMOUNTS_TO (setrlimit64, SYS_setrlimit, a)
 AMOUNTS_TO (setuid, SYS_setuid, a)
 AMOUNTS_TO (syscall, a, b, c, d, e, f)
 AMOUNTS_TO (unshare, SYS_unshare, a)

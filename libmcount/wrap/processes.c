@@ -13,6 +13,8 @@
 #include "libmcount/state/run.h"
 #include "libmcount/wrap/wrapper.h"
 
+#include CPU_HEADER (libmcount/base, machine.h)
+
 #include <sched.h>
 #include <spawn.h>
 #include <sys/utsname.h>
@@ -170,11 +172,15 @@ WRAPPER (void, quick_exit, int status)
   REAL (quick_exit) (status);
 }
 
+#define SHELL_PROGRAM(command)                                                \
+  ("/bin/sh", (char *[]){ (char *)(command), NULL }, NULL)
+
 /* The child inherits the mask and the ignored signals that the program
-   believes it has.  */
-#define SPAWNING(type, name, arguments, ...)                                  \
+   believes it has.  PROGRAM holds the arguments for run_expect_program.  */
+#define SPAWNING(type, name, program, arguments, ...)                         \
   WRAPPER (type, name, __VA_ARGS__)                                           \
   {                                                                           \
+    run_expect_program program;                                               \
     run_mark_environment ();                                                  \
     signals_before_exec ();                                                   \
     signal_set blocked = masks_make_real ();                                  \
@@ -186,7 +192,7 @@ WRAPPER (void, quick_exit, int status)
 
 #define POSIX_SPAWNING(name)                                                  \
   SPAWNING (                                                                  \
-      int, name,                                                              \
+      int, name, (file, words, environment_or_empty (environment)),           \
       (pid, file, actions, attributes, words, run_marked (environment)),      \
       pid_t *pid, const char *file, const void *actions,                      \
       const void *attributes, char *const *words, char *const *environment)
@@ -195,16 +201,17 @@ POSIX_SPAWNING (posix_spawn)
 POSIX_SPAWNING (posix_spawnp)
 POSIX_SPAWNING (pidfd_spawn)
 POSIX_SPAWNING (pidfd_spawnp)
-SPAWNING (void *, popen, (command, mode), const char *command,
-          const char *mode)
+SPAWNING (void *, popen, SHELL_PROGRAM (command), (command, mode),
+          const char *command, const char *mode)
 ALIAS (_IO_popen, popen);
-SPAWNING (int, wordexp, (words, found, flags), const char *words, void *found,
-          int flags)
+SPAWNING (int, wordexp, SHELL_PROGRAM (words), (words, found, flags),
+          const char *words, void *found, int flags)
 
 /* The runtime cannot do without its signals for as long as the command may
    take, so the shell is told to ignore what the program ignores.  */
 WRAPPER (int, system, const char *command)
 {
+  run_expect_program SHELL_PROGRAM (command);
   signal_set ignored = command ? handlers_ignored () : 0;
   /* The kernel would refuse a longer word in any case.  */
   size_t length = ignored ? lesser (strlen (command), 1 << 17) : 0;
@@ -227,4 +234,20 @@ WRAPPER (int, system, const char *command)
   int result = REAL (system) (command);
   masks_pretend_again (blocked);
   return result;
+}
+
+/* Memory checkers have libc free all that it holds, at the very end.  Under
+   any auditor, that includes blocks which came from ld.so's own allocator, and
+   libc's free aborts for those.  Valgrind's only complains.  */
+WRAPPER (void, __libc_freeres, void)
+{
+  enum
+  {
+    CHANGE_ERROR_DISABLEMENT = 0x1801
+  };
+  if (!surroundings.is_valgrind)
+    return;
+  arch_ask_valgrind ((uint64_t[6]){ CHANGE_ERROR_DISABLEMENT, 1 });
+  REAL (__libc_freeres) ();
+  arch_ask_valgrind ((uint64_t[6]){ CHANGE_ERROR_DISABLEMENT, UINT64_MAX });
 }
