@@ -1,6 +1,7 @@
 #include "gprof-multi/run/run.h"
 
 #include "gmon/settings.h"
+#include "gprof-multi/attach/setting_options.h"
 #include "gprof-multi/object/cache.h"
 #include "gprof-multi/run/executable.h"
 #include "gprof-multi/run/module.h"
@@ -26,8 +27,6 @@ enum
   EXIT_CANNOT_RUN = 126,
   EXIT_NOT_FOUND = 127,
 
-  /* What getopt_long returns for the first row of the settings.  */
-  FIRST_SETTING = 257,
   REPORT_OPTION = 256
 };
 
@@ -39,18 +38,6 @@ enum request
   REQUEST_WRONG
 };
 
-static bool
-has_short_option (const struct setting *setting)
-{
-  return strcmp (setting->option, "out") == 0;
-}
-
-static bool
-needs_argument (const struct setting *setting)
-{
-  return setting->argument && *setting->argument != '[';
-}
-
 static int
 print_help (void)
 {
@@ -58,15 +45,7 @@ print_help (void)
         "Run COMMAND and record a profile of it and of its descendants.\n"
         "Each option sets the variable in brackets.\n");
   for (const struct setting *row = setting_table; row->variable; row++)
-    {
-      printf ("  %s --%s", has_short_option (row) ? "-o," : "   ",
-              row->option);
-      if (needs_argument (row))
-        printf ("=%s", row->argument);
-      else if (row->argument)
-        printf ("[=%s", row->argument + 1);
-      printf ("  [%s]\n          %s\n", row->variable, row->help);
-    }
+    print_setting_help (stdout, row);
   puts ("      --report\n          wait for COMMAND, then print a summary on "
         "standard error\n"
         "  -h, --help\n          print this text\n\n"
@@ -77,33 +56,6 @@ print_help (void)
     return EXIT_SUCCESS;
   fail ("standard output: %s", strerror (errno));
   return EXIT_FAILURE;
-}
-
-static struct option *
-long_options (void)
-{
-  VECTOR (struct option) options = { 0 };
-  for (const struct setting *row = setting_table; row->variable; row++)
-    *VECTOR_ADD (&options) = (struct option){
-      .name = row->option,
-      .has_arg = needs_argument (row) ? required_argument : optional_argument,
-      .val = FIRST_SETTING + (int)(row - setting_table),
-    };
-  *VECTOR_ADD (&options) = (struct option){ .name = "help", .val = 'h' };
-  *VECTOR_ADD (&options)
-      = (struct option){ .name = "report", .val = REPORT_OPTION };
-  *VECTOR_ADD (&options) = (struct option){ 0 };
-  return options.items;
-}
-
-static const struct setting *
-setting_for (int option)
-{
-  for (const struct setting *row = setting_table; row->variable; row++)
-    if (option == 'o' ? has_short_option (row)
-                      : option - FIRST_SETTING == row - setting_table)
-      return row;
-  return NULL;
 }
 
 static bool
@@ -128,7 +80,7 @@ export_setting (const struct setting *setting, const char *value)
 static bool
 take_option (int option, const char *word)
 {
-  const struct setting *setting = setting_for (option);
+  const struct setting *setting = setting_for_option (option);
   if (setting)
     return export_setting (setting, optarg ? optarg : "1");
   if (option == ':')
@@ -229,13 +181,19 @@ launch (char **command, bool wants_report)
 {
   struct settings settings;
   read_settings (&settings);
-  if (!wants_report)
+  bool is_outside = settings.source == SOURCE_OUTSIDE;
+  if (!wants_report && !is_outside)
     return execute_with_module (command);
 
   struct timespec start;
   clock_gettime (CLOCK_REALTIME, &start);
+  struct recorder *recorder
+      = is_outside ? recorder_await (&settings, command) : NULL;
+  if (is_outside && !recorder)
+    return EXIT_FAILURE;
   pid_t child = 0;
-  int status = run_in_child (execute_with_module, command, &child);
+  int status = run_in_child (is_outside ? execute : execute_with_module,
+                             command, recorder, &child);
   if (status < 0)
     return EXIT_FAILURE;
   if (wants_report)
@@ -248,7 +206,11 @@ launch (char **command, bool wants_report)
 int
 run_main (int argc, char **argv)
 {
-  struct option *options = long_options ();
+  static const struct option own[]
+      = { { .name = "help", .val = 'h' },
+          { .name = "report", .val = REPORT_OPTION },
+          { 0 } };
+  struct option *options = options_with_settings (own);
   enum request request = read_options (argc, argv, options);
   free (options);
   if (request == REQUEST_RUN || request == REQUEST_RUN_AND_REPORT)

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,7 +33,8 @@ is_for_child (const siginfo_t *info, pid_t child)
 }
 
 int
-run_in_child (int (*exec) (char **), char **command, pid_t *child)
+run_in_child (int (*exec) (char **), char **command, struct recorder *recorder,
+              pid_t *child)
 {
   sigset_t awaited, before;
   sigfillset (&awaited);
@@ -52,9 +54,16 @@ run_in_child (int (*exec) (char **), char **command, pid_t *child)
 
   int status = -1;
   siginfo_t info;
+  int pending = recorder ? signalfd (-1, &awaited, SFD_CLOEXEC) : -1;
   while (*child > 0 && waitpid (*child, &status, WNOHANG) == 0)
-    if (sigwaitinfo (&awaited, &info) > 0 && is_for_child (&info, *child))
-      kill (*child, info.si_signo);
+    {
+      if (pending >= 0)
+        recorder_run (recorder, FOR_EVER, pending);
+      if (sigwaitinfo (&awaited, &info) > 0 && is_for_child (&info, *child))
+        kill (*child, info.si_signo);
+    }
+  if (recorder)
+    recorder_stop (recorder, WIFSIGNALED (status));
   /* The Ctrl-C that ended the child must not end the summary.  */
   while (sigtimedwait (&awaited, &info, &(struct timespec){ 0 }) > 0)
     continue;

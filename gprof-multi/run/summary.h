@@ -3,13 +3,15 @@
 #ifndef GPROF_MULTI_RUN_SUMMARY_H
 #define GPROF_MULTI_RUN_SUMMARY_H
 
-#include "gmon/settings.h"
+#include "gprof-multi/attach/recorder.h"
 
 #include <sys/types.h>
 
 /* Have a child call EXEC with COMMAND, and pass on to it the signals that are
-   sent to this process.  Set *CHILD, and return its wait status, or -1.  */
-int run_in_child (int (*exec) (char **), char **command, pid_t *child);
+   sent to this process.  Set *CHILD, and return its wait status, or -1.
+   Meanwhile run RECORDER, unless it is NULL, and then stop it.  */
+int run_in_child (int (*exec) (char **), char **command,
+                  struct recorder *recorder, pid_t *child);
 
 /* Print on standard error the summary of the profiles that SETTINGS name and
    that began after SINCE_NS.  If one is of the process FIRST, only those of
