@@ -15,6 +15,7 @@
 #include "libmcount/objects/kept_builds.h"
 #include "libmcount/objects/objects.h"
 #include "libmcount/patch/patch.h"
+#include "libmcount/runtimes/runtimes.h"
 #include "libmcount/state/run.h"
 #include "libmcount/store/notes.h"
 
@@ -30,13 +31,13 @@ struct library
   struct dynamic dynamic;
   long link_namespace;
   bool is_wrapped;
-  struct object *counted; /* Null unless the calls into it are counted.  */
+  struct object *object; /* May be null.  */
 };
 
 /* Only libc tells whether to record, so the libraries with wrapped
    functions that are loaded before it wait here.  Nothing is relocated in the
    meantime.  */
-static struct library early_parts[5];
+static struct library early_parts[6];
 static size_t early_count;
 
 static __attribute__ ((constructor)) void
@@ -115,8 +116,8 @@ bind_library (struct library *library)
       bind_wrappers (dynamic, library->link_namespace);
       dynamic_unprotect (dynamic, false);
     }
-  if (library->counted && phase != STANDING_DOWN)
-    libcalls_bind (dynamic, library->counted);
+  if (library->object && phase != STANDING_DOWN)
+    libcalls_bind (dynamic, library->object);
 }
 
 static void
@@ -149,15 +150,16 @@ on_library (struct library *library)
     bind_library (library);
 }
 
-/* A wrapper has one real function in a namespace, and a plugin may load a
-   second libgcc by its path.  */
+/* Whether this is libgcc or liburing.  A wrapper has one real function in a
+   namespace, and a plugin may load a second copy of either by its path.  */
 static bool
-is_only_libgcc (const struct dynamic *dynamic, const struct object *object)
+is_only_copy (const struct dynamic *dynamic, const struct object *object)
 {
-  static const struct object *wrapped[MAX_NAMESPACES];
-  if (!object || !is_libgcc (dynamic))
+  static const struct object *wrapped[MAX_NAMESPACES][2];
+  bool is_liburing = after_prefix (dynamic_soname (dynamic), "liburing");
+  if (!object || !(is_liburing || is_libgcc (dynamic)))
     return false;
-  const struct object **first = &wrapped[object->link_namespace];
+  const struct object **first = &wrapped[object->link_namespace][is_liburing];
   if (!*first || (*first)->state != OBJECT_LOADED
       || (*first)->link_namespace != object->link_namespace)
     *first = object;
@@ -219,11 +221,11 @@ la_objopen (struct link_map *map, Lmid_t lmid, uintptr_t *cookie)
   /* What came with the program is never unloaded, and neither is ld.so.  */
   if (is_relocated && !is_loader (&dynamic))
     *cookie = (uintptr_t)object;
+  runtimes_on_object (&dynamic, object);
   patch_object (&dynamic, object, is_executable ? "" : map->l_name);
   on_library (&(struct library){
       dynamic, lmid,
-      is_part_of_libc (&dynamic) || is_only_libgcc (&dynamic, object),
-      flags & GMON_OBJECT_LIBCALLS ? object : NULL });
+      is_part_of_libc (&dynamic) || is_only_copy (&dynamic, object), object });
   return 0;
 }
 
@@ -248,7 +250,10 @@ la_activity (uintptr_t *cookie, unsigned int flag)
       tls_on_relocated ();
       thread_restore_first ();
       if (phase == RECORDING)
-        run.environment = dynamic_variable (&first_libc, "__environ");
+        {
+          run.environment = dynamic_variable (&first_libc, "__environ");
+          runtimes_on_relocated (&first_libc, process_finish);
+        }
     }
   objects_settle ();
 }

@@ -9,6 +9,7 @@
 #include "libmcount/objects/objects.h"
 #include "libmcount/objects/title.h"
 #include "libmcount/patch/patch.h"
+#include "libmcount/runtimes/runtimes.h"
 #include "libmcount/sample/accounts.h"
 #include "libmcount/sample/observer.h"
 #include "libmcount/sample/sampler.h"
@@ -38,6 +39,7 @@ start_file (void)
   chosen_objects_start_file ();
   objects_start_file ();
   title_start_file ();
+  runtimes_start_file ();
   patch_start_file ();
   apply_recording ();
   follow_switch ();
@@ -240,6 +242,7 @@ process_finish (enum gmon_state state)
   if (state == GMON_STATE_EXITED)
     chosen_objects_report ();
   title_refresh ();
+  runtimes_finish_file ();
   objects_finish_file ();
   STORE (process_record->state, state);
   store_finish (&own_store);

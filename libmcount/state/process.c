@@ -4,6 +4,7 @@ struct gmon_process no_process_record;
 struct gmon_process *process_record = &no_process_record;
 unsigned process_generation;
 void (*recording_follower) (void);
+void (*on_recording_change) (void);
 
 /* What the user asked for; there may be no file to record in.  */
 static int wants_recording;
@@ -20,8 +21,6 @@ apply_recording (void)
       arc_caches_enable (on && process_record != &no_process_record);
       if (recording_follower)
         recording_follower ();
-      if (on_recording_change)
-        on_recording_change ();
       if (on)
         __atomic_and_fetch (&process_record->flags, ~GMON_PROCESS_PAUSED,
                             __ATOMIC_SEQ_CST);
@@ -30,6 +29,8 @@ apply_recording (void)
                    GMON_PROCESS_PAUSED | GMON_PROCESS_WAS_PAUSED);
     }
   while (__atomic_load_n (&wants_recording, __ATOMIC_SEQ_CST) != on);
+  if (on_recording_change)
+    on_recording_change ();
 }
 
 void

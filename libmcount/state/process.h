@@ -24,6 +24,9 @@ void apply_recording (void);
 /* If not null, this is called whenever is_recording may have changed.  */
 extern void (*recording_follower) (void);
 
+/* The sampler's, which is called once the switch has settled.  */
+extern void (*on_recording_change) (void);
+
 static inline bool
 is_recording (void)
 {

@@ -4,7 +4,6 @@
 
 __thread struct thread *current_thread;
 bool has_other_threads;
-void (*on_recording_change) (void);
 
 static struct thread *threads;
 

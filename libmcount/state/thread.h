@@ -67,9 +67,6 @@ struct thread *all_threads (void);
 /* Add THREAD to the list.  The caller holds the lock of life/threads.c.  */
 void threads_add (struct thread *thread);
 
-/* If not null, called after recording has been switched on or off.  */
-extern void (*on_recording_change) (void);
-
 /* Whether the process has ever had a second thread.  */
 extern bool has_other_threads;
 
