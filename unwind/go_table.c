@@ -95,10 +95,7 @@ read_module (struct go_table *table, struct cursor file, uint64_t address,
   struct pointer text = find_pointer (file, module + MODULE_TEXT, 0);
   if (names.value && text.address == module + MODULE_TEXT
       && find_pointer (file, module, address).address == module)
-    {
-      table->module = module;
-      table->text = text.value;
-    }
+    table->text = text.value;
 }
 
 static struct cursor
@@ -125,14 +122,14 @@ go_table_open (struct go_table *table, const void *file, size_t size)
   table->files = from_offset (all, cursor_u64 (&in));
   table->values = from_offset (all, cursor_u64 (&in));
   table->functions = from_offset (all, cursor_u64 (&in));
-  if (!table->version || in.failed
-      || table->count >= cursor_left (&table->functions) / WORD)
-    return false;
-  if (table->version < 18)
-    return true;
-  read_module (table, cursor_over (file, size), section.address,
-               section.address + names);
-  return table->text;
+  bool is_sound = table->version && !in.failed
+                  && table->count < cursor_left (&table->functions) / WORD;
+  if (is_sound && table->version >= 18)
+    read_module (table, cursor_over (file, size), section.address,
+                 section.address + names);
+  if (!is_sound || (table->version >= 18 && !table->text))
+    *table = (struct go_table){ 0 };
+  return table->count;
 }
 
 static unsigned
@@ -164,13 +161,10 @@ go_function_at (const struct go_table *table, uint64_t index,
   function->depths = cursor_u32 (&in);
   function->files = cursor_u32 (&in);
   function->lines = cursor_u32 (&in);
-  function->table_count = cursor_u32 (&in);
+  cursor_u32 (&in); /* How many further tables it has.  */
   function->unit = cursor_u32 (&in);
   function->first_line = table->version >= 20 ? (int32_t)cursor_u32 (&in) : 0;
-  uint32_t bytes = cursor_u32 (&in);
-  function->flags = bytes >> 8 & 0xff;
-  function->data_count = bytes >> 24;
-  function->rest = in;
+  function->flags = cursor_u32 (&in) >> 8 & 0xff;
   return index < table->count && !in.failed && !name.failed
          && function->entry < function->end;
 }

@@ -14,7 +14,6 @@ struct go_table
   unsigned quantum; /* Divides the length of every instruction.  */
   uint64_t count;   /* Of functions.  */
   uint64_t text;    /* What their addresses are relative to.  */
-  uint64_t module;  /* The address of the runtime's moduledata, or 0.  */
   /* Go calls these funcnametab, cutab, filetab, pctab and pclntable.  Each
      runs to the end of the section.  */
   struct cursor names;
@@ -43,14 +42,10 @@ struct go_function
   uint32_t unit;      /* Where its files start in the table's UNITS.  */
   int32_t first_line; /* 0 before Go 1.20.  */
   uint8_t flags;
-  /* REST has so many offsets of further tables of values (pcdata), and then
-     so many references to other data (funcdata).  */
-  uint32_t table_count;
-  uint8_t data_count;
-  struct cursor rest;
 };
 
-/* Find the table in the SIZE bytes of an ELF FILE; false if it has none.  */
+/* Find the table in the SIZE bytes of an ELF FILE; false, and an empty
+   table, if it has none.  */
 bool go_table_open (struct go_table *table, const void *file, size_t size);
 
 /* Read the function with INDEX; false if there is no sound one.  They are in

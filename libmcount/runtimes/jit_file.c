@@ -44,10 +44,8 @@ in_proc (const struct jit_process *process, char buffer[PATH_MAX])
 static struct text
 in_root (const struct jit_process *process, char buffer[PATH_MAX])
 {
-  if (!process->outer_pid)
-    return text_in (buffer, PATH_MAX);
-  struct text path = in_proc (process, buffer);
-  text_add (&path, "/root");
+  struct text path = text_in (buffer, PATH_MAX);
+  text_add (&path, process->root);
   return path;
 }
 

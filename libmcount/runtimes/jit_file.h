@@ -15,6 +15,7 @@ struct jit_process
 {
   int pid;          /* As the process itself knows it.  */
   int outer_pid;    /* As /proc does here, or 0 if it is this process.  */
+  char root[32];    /* A path to its root folder; empty for this process.  */
   uid_t uid;        /* Needed with OUTER_PID only.  */
   int64_t start_ns; /* Since the Epoch.  An older file is another's.  */
   /* Calls WORK, which opens files; NULL if it can just be called.  */

@@ -154,9 +154,18 @@ describe_move (const struct x86_instruction *f, struct instruction *out)
     add_move (out, MOVE_ADD, rm, rm, -f->immediate);
 }
 
+/* ret with an operand, which only generated code uses.  */
+static bool
+drops_arguments (const struct x86_instruction *f)
+{
+  return f->map == 0 && f->opcode == 0xc2;
+}
+
 static enum flow
 flow_of (const struct x86_instruction *f)
 {
+  if (drops_arguments (f))
+    return FLOW_LEAVE;
   switch (f->flow)
     {
     case X86_NEXT:
@@ -190,6 +199,24 @@ enters_resolver (struct memory *code, uintptr_t address, uintptr_t slot)
          && address + push.displacement == slot - 8;
 }
 
+/* A retpoline jumps by a call whose return address it replaces with the
+   target. This tells whether the ret at ADDRESS follows that mov to (%rsp). */
+static bool
+ends_retpoline (struct memory *code, uintptr_t address)
+{
+  uint32_t mov = 0;
+  memory_copy (code, address - sizeof mov, &mov, sizeof mov);
+  return (mov & 0xffc7fffb) == 0x24048948;
+}
+
+/* The loop that such a call seems to return to.  */
+static bool
+is_retpoline_trap (struct memory *code, uintptr_t address)
+{
+  static const uint8_t loop[] = { 0xf3, 0x90, 0x0f, 0xae, 0xe8, 0xeb, 0xf9 };
+  return memory_equals (code, address, loop, sizeof loop);
+}
+
 bool
 decode (struct memory *code, uintptr_t address, struct instruction *out)
 {
@@ -200,7 +227,9 @@ decode (struct memory *code, uintptr_t address, struct instruction *out)
     return false;
 
   start_instruction (out, address + f.length);
-  out->flow = flow_of (&f);
+  out->flow = f.opcode == 0x90 && is_retpoline_trap (code, address)
+                  ? FLOW_LEAVE
+                  : flow_of (&f);
   out->is_padding = f.map == 0 ? f.opcode == 0x90
                                : f.map == 1 && (f.opcode & 0xfe) == 0x1e;
   if (out->flow == FLOW_LEAVE)
@@ -209,7 +238,12 @@ decode (struct memory *code, uintptr_t address, struct instruction *out)
       if (f.is_pc_relative
           && enters_resolver (code, address, out->next + f.displacement))
         add_move (out, MOVE_ADD, STACK_REGISTER, STACK_REGISTER, 16);
+      else if (f.opcode == 0xc3 && ends_retpoline (code, address))
+        add_move (out, MOVE_ADD, STACK_REGISTER, STACK_REGISTER, 8);
       add_pop (out, RETURN_REGISTER);
+      if (drops_arguments (&f))
+        add_move (out, MOVE_ADD, STACK_REGISTER, STACK_REGISTER,
+                  (uint16_t)f.immediate);
     }
   else if (out->flow != FLOW_NEXT)
     out->target = f.opcode == 0xff ? 0 : out->next + f.immediate;
