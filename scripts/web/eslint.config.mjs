@@ -38,7 +38,7 @@ export default [
       "css/no-invalid-properties": ["error", { allowUnknownVariables: true }],
       // A browser that lacks these shows the page as well without them.
       "css/use-baseline": ["error", {
-        allowProperties: ["overflow-anchor", "resize", "scrollbar-width"],
+        allowProperties: ["overflow-anchor", "scrollbar-width", "user-select"],
       }],
     },
   },

@@ -2,6 +2,7 @@
 
 import { make, span } from "./dom.js";
 import { formatCount, formatSeconds, formatShare } from "./format.js";
+import { nameCell } from "./names.js";
 
 /** @import { Profile, ProfileFunction, ProfileObject } from "./profile.js" */
 /** @import { Column } from "./table.js" */
@@ -9,9 +10,9 @@ import { formatCount, formatSeconds, formatShare } from "./format.js";
 export const SYMBOL_MARK = "*";
 export const SYMBOL_NOTE = "Only calls through the dynamic symbol were counted.";
 
-/** @param {ProfileObject} object */
-export function swatch(object) {
-  return make("span", { class: "swatch", style: `color: var(${object.colour})` });
+/** @param {{ colour: string }} owner */
+export function swatch({ colour }) {
+  return make("span", { class: "swatch", style: `color: var(${colour})` });
 }
 
 /** @param {ProfileObject} object */
@@ -38,7 +39,8 @@ export function callsCell(calls, isAtSymbol) {
 export function timeCell(seconds, whole) {
   const share = span("share", formatShare(seconds, whole));
   share.style.setProperty("--share", `${whole > 0 ? 100 * seconds / whole : 0}%`);
-  return span("", span("seconds", formatSeconds(seconds)), " ", share);
+  const text = formatSeconds(seconds);
+  return make("span", { title: `${text} s` }, span("seconds", text), " ", share);
 }
 
 /**
@@ -47,7 +49,7 @@ export function timeCell(seconds, whole) {
  * @param {string} title
  */
 export function inclusiveTitle(profile, title) {
-  return profile.isClassic ? `${title}, estimated` : title;
+  return profile.run.isClassic ? `${title}, estimated` : title;
 }
 
 /**
@@ -89,10 +91,39 @@ export function labelColumn(title, functionOf) {
     title,
     kind: "name",
     key: (row) => functionOf(row).label,
-    cell: (row) => {
-      const { name, label, object } = functionOf(row);
-      const suffix = span("muted", label === name ? "" : `@${object.label}`);
-      return make("code", { title: label }, swatch(object), name, suffix);
-    },
+    cell: (row) => labelCell(functionOf(row)),
   };
+}
+
+/**
+ * @param {ProfileFunction} fn
+ * @param {string} tag
+ */
+export function labelCell(fn, tag = "") {
+  const { name, label, object } = fn;
+  return nameCell(
+    fn, [swatch(object), ...tag ? [span("tag", tag)] : []],
+    label === name ? [] : [span("muted suffix", `@${object.label}`)]);
+}
+
+/**
+ * @param {number} amount
+ * @param {string} size The text of its absolute value.
+ */
+function growth(amount, size) {
+  if (amount === 0) {
+    return span("muted", size);
+  }
+  return amount > 0 ? span("grew", `+${size}`) : span("shrank", `\u2212${size}`);
+}
+
+/** @param {number} seconds Less than a nanosecond is an error of rounding. */
+export function secondsGrowth(seconds) {
+  const amount = Math.abs(seconds) < 1e-9 ? 0 : seconds;
+  return growth(amount, formatSeconds(Math.abs(amount)));
+}
+
+/** @param {bigint} calls */
+export function callsGrowth(calls) {
+  return growth(Number(calls), formatCount(String(calls).replace("-", "")));
 }

@@ -1,13 +1,18 @@
 // What changed since an older profile.
 
-import { callsCell } from "./cells.js";
-import { byId, fact, make, span } from "./dom.js";
-import { formatCount, formatSeconds } from "./format.js";
+import {
+  callsCell, callsGrowth, labelCell, labelColumn, objectName, secondsGrowth,
+} from "./cells.js";
+import { span } from "./dom.js";
+import { formatSeconds } from "./format.js";
+import { chooseObject } from "./objects.js";
+import { selectFunction } from "./state.js";
 import { Table } from "./table.js";
 
 /** @import { Profile } from "./profile.js" */
 /** @import { Store } from "./store.js" */
 /** @import { Column } from "./table.js" */
+/** @import { Tab } from "./tabs.js" */
 
 /**
  * @typedef {object} Side What one of the two profiles says.
@@ -20,78 +25,94 @@ import { Table } from "./table.js";
 
 /**
  * @typedef {object} Change
- * @property {string} label
- * @property {string} object Its path.
+ * @property {number} index Of the function or of the object.
  * @property {Side} before
  * @property {Side} after
  * @property {boolean} callsCompare Both sides counted calls, in the same way.
  */
 
-/** @typedef {{ whole: Change, objects: Change[], functions: Change[] }} Diff */
-
 const SIDES = /** @type {const} */ (["before", "after"]);
+const ONLY_WHOLE_RUNS = "Only whole runs are compared.  Undo the filters above.";
 
 /**
  * @param {Profile} profile
  * @param {Store} store
+ * @returns {Tab | null}
  */
-export function showChanges({ diff, functions, objects }, store) {
+export function changeTab({ diff, functions }, store) {
   if (!diff) {
-    return;
+    return null;
   }
-  byId("changes").hidden = false;
-  byId("change-facts").replaceChildren(...runFacts(diff.whole));
-
-  /** @param {Change} change */
-  const narrow = (change) => {
-    const object = objects.find(({ path }) => path === change.object) ?? null;
-    store.set({ object: object === store.state.object ? null : object });
-  };
-  const objectTable = new Table(byId("object-change-table"), narrow, "");
-  store.onChange(["object"], () => objectTable.mark(
-    diff.objects.find(({ object }) => object === store.state.object?.path) ?? null));
-  objectTable.show(
-    [
-      changeLabelColumn("Object"),
-      ...isTimed(diff.whole) ? [growthColumn("Self", "self", diff.objects)] : [],
-      ...callColumns(diff.objects).slice(-1),
-    ],
-    diff.objects);
-
-  /** @param {Change} change */
-  const select = (change) => store.set(
-    { selected: functions.find(({ label }) => label === change.label) ?? null });
-  const table = new Table(byId("change-table"), select, "");
+  const changes = diff.functionChanges;
+  /** @type {Table<Change>} */
+  const table = new Table(
+    "change", store, ({ index }) => selectFunction(store, functions[index]), "");
+  /** @type {Column<Change>[]} */
   const columns = [
-    changeLabelColumn("Function"),
-    ...isTimed(diff.whole) ? timeColumns(diff.functions) : [],
-    ...callColumns(diff.functions),
+    {
+      ...labelColumn("Function", ({ index }) => functions[index]),
+      cell: (change) => labelCell(functions[change.index], tagOf(change)),
+    },
+    ...isTimed(diff.whole) ? timeColumns(changes) : [],
+    ...callColumns(changes),
   ];
-  store.watch(["query", "object"], () => {
-    const { query, object } = store.state;
-    table.show(columns, diff.functions.filter(
-      (change) => (!object || change.object === object.path)
-        && change.label.toLowerCase().includes(query)));
-  });
+  const show = () => {
+    const { matches, figures: { isWholeRun } } = store.state;
+    table.show(
+      columns, changes.filter(({ index }) => isWholeRun && (!matches || matches[index])),
+      isWholeRun ? "None" : ONLY_WHOLE_RUNS);
+    return "Seconds and calls, largest change first";
+  };
+  const mark = () => table.mark(
+    ({ index }) => index === store.state.selected?.comparedAs);
+  return { name: "change", title: "Changes", keys: ["matches", "figures"], show, mark };
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Store} store
+ * @returns {Tab | null}
+ */
+export function objectChangeTab({ diff, objects }, store) {
+  if (!diff) {
+    return null;
+  }
+  const changes = diff.objectChanges;
+  /** @type {Table<Change>} */
+  const table = new Table(
+    "object-change", store, ({ index }) => chooseObject(store, objects[index], ""), "");
+  /** @type {Column<Change>[]} */
+  const columns = [
+    {
+      title: "Object",
+      kind: "name",
+      key: ({ index }) => objects[index].label,
+      cell: (change) => span(
+        "", ...tagOf(change) ? [span("tag", tagOf(change))] : [],
+        objectName(objects[change.index])),
+    },
+    ...isTimed(diff.whole) ? timeColumns(changes) : [],
+    ...callColumns(changes).slice(-1),
+  ];
+  const show = () => {
+    const { chosenObject, figures: { isWholeRun } } = store.state;
+    table.show(columns, isWholeRun ? changes : [], isWholeRun ? "None" : ONLY_WHOLE_RUNS);
+    table.mark(({ index }) => index === chosenObject?.index);
+  };
+  const keys = ["chosenObject", "figures"];
+  return { name: "object-change", title: "Changes by object", keys, show };
+}
+
+/** @param {Change} change */
+export function tagOf({ before, after }) {
+  if (before.isPresent === after.isPresent) {
+    return "";
+  }
+  return after.isPresent ? "new" : "gone";
 }
 
 /** @param {Change} whole */
-function runFacts(whole) {
-  const { before, after } = whole;
-  return [
-    ...isTimed(whole) ? [
-      fact("Time", secondsOf(before), " \u2192 ", secondsOf(after), " s ",
-        secondsGrowth(Number(after.self) - Number(before.self))),
-    ] : [],
-    ...whole.callsCompare ? [
-      fact("Counted calls", callsOf(before), " \u2192 ", callsOf(after), " ",
-        callsGrowth(whole)),
-    ] : [],
-  ];
-}
-
-/** @param {Change} whole */
-function isTimed({ before, after }) {
+export function isTimed({ before, after }) {
   return before.self !== null && after.self !== null;
 }
 
@@ -100,54 +121,14 @@ function secondsOf({ self }) {
   return self === null ? "" : formatSeconds(self);
 }
 
-/**
- * @param {number} amount
- * @param {string} size The text of its absolute value.
- */
-function growth(amount, size) {
-  if (amount === 0) {
-    return span("muted", size);
-  }
-  return amount > 0 ? span("grew", `+${size}`) : span("shrank", `\u2212${size}`);
-}
-
-/** @param {number} seconds */
-function secondsGrowth(seconds) {
-  return growth(seconds, formatSeconds(Math.abs(seconds)));
-}
-
 /** @param {Change} change */
-function changeInCalls({ before, after, callsCompare }) {
+export function changeInCalls({ before, after, callsCompare }) {
   return callsCompare ? BigInt(after.calls ?? 0) - BigInt(before.calls ?? 0) : 0n;
 }
 
-/** @param {Change} change */
-function callsGrowth(change) {
-  const calls = changeInCalls(change);
-  return change.callsCompare
-    ? growth(Number(calls), formatCount(String(calls).replace("-", ""))) : "";
-}
-
 /** @param {Side} side */
-function callsOf(side) {
+export function callsOf(side) {
   return callsCell(side.calls, side.isAtSymbol);
-}
-
-/**
- * @param {string} title
- * @returns {Column<Change>}
- */
-function changeLabelColumn(title) {
-  return {
-    title,
-    kind: "name",
-    key: ({ label }) => label,
-    cell: ({ label, before, after }) => make(
-      "code", { title: label },
-      ...before.isPresent ? [] : [span("tag", "new")],
-      ...after.isPresent ? [] : [span("tag", "gone")],
-      label),
-  };
 }
 
 /**
@@ -214,7 +195,7 @@ function callColumns(changes) {
       title: "Calls, change",
       kind: "number",
       key: (change) => Number(changeInCalls(change)),
-      cell: callsGrowth,
+      cell: (change) => (change.callsCompare ? callsGrowth(changeInCalls(change)) : ""),
     },
   ];
 }

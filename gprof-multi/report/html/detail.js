@@ -1,16 +1,17 @@
-// The selected function: its figures, its callers and its callees.
+// The selected function: its name, its place and its figures.
 
+import { activityLine } from "./activity.js";
 import {
-  callsCell, callsColumn, inclusiveTitle, labelColumn, objectName, timeColumn,
+  callsCell, callsGrowth, inclusiveTitle, objectName, secondsGrowth,
 } from "./cells.js";
-import { byId, fact, span } from "./dom.js";
-import { timeOnArcs } from "./figures.js";
+import { callsOf, changeInCalls, tagOf } from "./changes.js";
+import { byId, fact, onKeys, span } from "./dom.js";
+import { onlyFunction, weightsHolding } from "./figures.js";
 import { formatSeconds, formatShare } from "./format.js";
-import { mostCallsFirst } from "./profile.js";
-import { Table } from "./table.js";
 
+/** @import { Change } from "./changes.js" */
 /** @import { Figures } from "./figures.js" */
-/** @import { Arc, Profile, ProfileFunction } from "./profile.js" */
+/** @import { Profile, ProfileFunction } from "./profile.js" */
 /** @import { Store } from "./store.js" */
 
 /**
@@ -18,21 +19,40 @@ import { Table } from "./table.js";
  * @param {Store} store
  */
 export function showDetail(profile, store) {
-  store.watch(["selected", "figures"], () => {
-    const { selected, figures } = store.state;
-    byId("detail-body").hidden = !selected;
-    byId("detail-name").textContent = selected?.name ?? "No function is selected";
-    if (selected) {
-      byId("detail-place").replaceChildren(
-        objectName(selected.object),
-        span("muted", selected.place));
-      byId("detail-facts").replaceChildren(
-        ...selected.index === profile.outside
-          ? [] : functionFacts(profile, figures, selected));
-    }
+  byId("detail-copy").addEventListener("click", copyWholeName);
+  onKeys(document.body, { c: copyWholeName });
+  store.watch(["selected", "focused"], () => {
+    const { selected, focused } = store.state;
+    byId("detail-focus").setAttribute("aria-pressed", String(selected === focused));
   });
-  showNeighbours(profile, store, "Callers", "callee", "caller");
-  showNeighbours(profile, store, "Callees", "caller", "callee");
+  store.watch(["selected", "figures"], () => {
+    const { selected: fn, figures } = store.state;
+    byId("detail-body").hidden = byId("detail-copy").hidden = !fn;
+    byId("detail-name").textContent = fn?.name ?? "No function is selected";
+    if (!fn) {
+      return;
+    }
+    const change = figures.isWholeRun
+      ? profile.diff?.functionChanges.find(({ index }) => index === fn.index) : undefined;
+    const tags = [fn.isInlined ? "inlined" : "", change ? tagOf(change) : ""];
+    byId("detail-whole").textContent = fn.wholeName;
+    byId("detail-whole").hidden = fn.wholeName === fn.name;
+    byId("detail-place").replaceChildren(
+      objectName(fn.object), span("muted", fn.place),
+      ...tags.filter(Boolean).map((tag) => span("tag", tag)));
+    byId("detail-facts").replaceChildren(
+      ...change ? changedFacts(profile, change) : functionFacts(profile, figures, fn));
+    const { stacks, weights } = figures;
+    byId("detail-activity").replaceChildren(...profile.hasAllStacks ? [activityLine(
+      profile, weightsHolding(stacks, weights, onlyFunction(profile, fn.index)))] : []);
+  });
+}
+
+/** The clipboard's own interface is missing from a page that came by plain HTTP. */
+function copyWholeName() {
+  const whole = byId("detail-whole");
+  getSelection()?.selectAllChildren(whole.hidden ? byId("detail-name") : whole);
+  document.execCommand("copy");
 }
 
 /**
@@ -45,47 +65,31 @@ function functionFacts(profile, figures, fn) {
   const time = (title, times) => fact(
     title, `${formatSeconds(times[fn.index])} s `,
     span("muted", formatShare(times[fn.index], figures.seconds)));
-  return [
+  const hasCalls = figures.isWholeRun && profile.hasCalls;
+  return fn.index === profile.outside ? [] : [
     ...figures.seconds > 0 ? [
       time("Self", figures.functionSelf),
       time(inclusiveTitle(profile, "Total"), figures.functionTotal),
     ] : [],
-    ...figures.isWholeRun ? [fact("Calls", callsCell(fn.calls, fn.isAtSymbol))] : [],
+    ...hasCalls ? [fact("Calls", callsCell(fn.calls, fn.isAtSymbol))] : [],
   ];
 }
 
 /**
- * List the arcs whose `near` end is the selected function.
  * @param {Profile} profile
- * @param {Store} store
- * @param {string} title
- * @param {"caller" | "callee"} near
- * @param {"caller" | "callee"} far
+ * @param {Change} change
  */
-function showNeighbours(profile, store, title, near, far) {
-  const timeTitle = inclusiveTitle(profile, "Time");
-  /** @type {Table<Arc>} */
-  const table = new Table(
-    byId(`${far}-table`), (arc) => store.set({ selected: arc[far] }),
-    profile.seconds > 0 ? timeTitle : "Calls");
-
-  store.watch(["selected", "figures"], () => {
-    const { selected, figures } = store.state;
-    if (!selected) {
-      return;
-    }
-    const { isWholeRun, seconds } = figures;
-    const secondsOn = timeOnArcs(profile, figures, selected, near);
-    const time = timeColumn(
-      timeTitle, "Seconds spent under these calls", secondsOn, seconds);
-    table.mark(null);
-    table.show(
-      [
-        labelColumn(title, (arc) => arc[far]),
-        ...seconds > 0 ? [time] : [],
-        ...isWholeRun ? [callsColumn((/** @type {Arc} */ arc) => arc.callee)] : [],
-      ],
-      profile.arcs.filter((arc) => arc[near] === selected
-        && (isWholeRun || secondsOn(arc) > 0)).sort(mostCallsFirst));
-  });
+function changedFacts(profile, change) {
+  const { before, after } = change;
+  /** @type {(title: string, old: number | null, now: number | null) => HTMLElement[]} */
+  const time = (title, old, now) => (old === null || now === null ? [] : [fact(
+    title, `${formatSeconds(old)} \u2192 ${formatSeconds(now)} s `,
+    secondsGrowth(now - old))]);
+  return [
+    ...time("Self", before.self, after.self),
+    ...time(inclusiveTitle(profile, "Total"), before.total, after.total),
+    ...(before.calls ?? after.calls) === null ? [] : [fact(
+      "Calls", callsOf(before), " \u2192 ", callsOf(after), " ",
+      change.callsCompare ? callsGrowth(changeInCalls(change)) : "")],
+  ];
 }

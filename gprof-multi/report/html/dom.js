@@ -43,11 +43,13 @@ export function byId(id) {
 export function onKeys(target, actions) {
   target.addEventListener("keydown", (event) => {
     const action = actions[event.key];
+    // A menu takes letters as the start of an item, and no item starts with "/".
     const isTyping = event.target instanceof HTMLInputElement
-      || event.target instanceof HTMLSelectElement;
+      || (event.target instanceof HTMLSelectElement && event.key !== "/");
     const isBrowsers = event.ctrlKey || event.metaKey || event.altKey;
     if (action && !isBrowsers && !(isTyping && event.key.length === 1)) {
       event.preventDefault();
+      event.stopPropagation();
       action();
     }
   });
@@ -71,4 +73,20 @@ export function fact(title, ...value) {
 export function scrollToShow(element, top, bottom) {
   const least = bottom - element.clientHeight;
   element.scrollTop = Math.min(Math.max(element.scrollTop, least), top);
+}
+
+/**
+ * Show the page's one tip below a point of the window.  No contents hide it.
+ * @param {Content[]} contents
+ */
+export function showTip(contents, x = 0, y = 0) {
+  const tip = byId("flame-tip");
+  tip.replaceChildren(...contents);
+  if (contents.length > 0) {
+    const { clientWidth, clientHeight } = document.documentElement;
+    const { offsetWidth: width, offsetHeight: height } = tip;
+    const left = Math.max(Math.min(x + 12, clientWidth - width - 4), 0);
+    const top = y + 6 + height > clientHeight ? y - 24 - height : y + 6;
+    tip.style.translate = `${left}px ${top}px`;
+  }
 }

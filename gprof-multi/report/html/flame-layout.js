@@ -1,8 +1,10 @@
 // Where the frames of a flame graph lie in the window onto it.
 
-/** @import { Frame } from "./frames.js" */
+import { ROW_HEIGHT } from "./frame-paint.js";
 
-export const ROW_HEIGHT = 18;
+/** @import { Viewport } from "./frame-window.js" */
+/** @import { Frame } from "./frames.js" */
+/** @import { Graph } from "./graph.js" */
 
 /** Frames narrower than this many pixels merge into one box. */
 const NARROWEST = 1.5;
@@ -13,84 +15,94 @@ const NARROWEST = 1.5;
  * @property {number} x
  * @property {number} y
  * @property {number} width
- * @property {boolean} isMerged It stands for `frame` and all later siblings.
+ * @property {Frame[] | null} merged `frame` and all later siblings, if it
+ *   stands for them.
+ * @property {boolean} isAtEdge Its children are beyond the window's edge.
  */
 
 /**
- * @typedef {object} Viewport
- * @property {Frame} zoom The frame that fills the width.
- * @property {number} width
- * @property {number} height
- * @property {number} top How far it is scrolled.
+ * @param {Graph} graph
+ * @param {Frame} frame
  */
+export function paneOf({ panes }, frame) {
+  return panes.find(({ zoom }) => zoom.half === frame.half) ?? panes[0];
+}
 
 /**
+ * Counted from the top of the whole graph.
+ * @param {Graph} graph
+ * @param {Frame} frame
+ */
+export function topOf(graph, frame) {
+  return (graph.rootRow + paneOf(graph, frame).direction * frame.row) * ROW_HEIGHT;
+}
+
+/**
+ * @param {Graph} graph
  * @param {Viewport} viewport
  * @param {Frame} frame
  * @returns {Box}
  */
-export function boxOf({ zoom, width, top }, frame) {
-  const y = frame.row * ROW_HEIGHT - top;
-  if (frame.row <= zoom.row) {
-    return { frame, x: 0, y, width, isMerged: false };
+export function boxOf(graph, { width, height, top }, frame) {
+  const { zoom, direction } = paneOf(graph, frame);
+  const y = topOf(graph, frame) - top;
+  const isAtEdge = direction > 0 ? y + 1.5 * ROW_HEIGHT > height : y < ROW_HEIGHT / 2;
+  const box = { frame, x: 0, y, width, merged: null, isAtEdge };
+  if (frame.row > zoom.row) {
+    box.x = (frame.start - zoom.start) * width / zoom.seconds;
+    box.width = frame.seconds * width / zoom.seconds;
   }
-  const scale = width / zoom.seconds;
-  const x = (frame.start - zoom.start) * scale;
-  return { frame, x, y, width: frame.seconds * scale, isMerged: false };
+  return box;
 }
 
 /**
- * The boxes that can be seen.  Frames below the window or too narrow to see
+ * The boxes that can be seen.  Frames beyond the window or too narrow to see
  * are not split, which keeps the work in proportion to the screen.
+ * @param {Graph} graph
  * @param {Viewport} viewport
  */
-export function visibleBoxes(viewport) {
+export function visibleBoxes(graph, viewport) {
   /** @type {Box[]} */
   const boxes = [];
-  /** @param {Box} box */
-  const keep = (box) => {
-    if (box.y > -ROW_HEIGHT && box.y < viewport.height) {
-      boxes.push(box);
+  for (const { zoom, direction } of graph.panes) {
+    /** @param {Box} box Two halves share one root. */
+    const keep = (box) => {
+      const isInSight = box.y > -ROW_HEIGHT && box.y < viewport.height;
+      if (isInSight && (box.frame.parent || direction > 0)) {
+        boxes.push(box);
+      }
+    };
+    for (let frame = zoom.parent; frame; frame = frame.parent) {
+      keep(boxOf(graph, viewport, frame));
     }
-  };
-  for (let frame = viewport.zoom.parent; frame; frame = frame.parent) {
-    keep(boxOf(viewport, frame));
-  }
-  const pending = [boxOf(viewport, viewport.zoom)];
-  for (let box = pending.pop(); box; box = pending.pop()) {
-    keep(box);
-    if (!box.isMerged && box.y + ROW_HEIGHT < viewport.height) {
-      pending.push(...childBoxes(viewport, box.frame.children));
+    const pending = [boxOf(graph, viewport, zoom)];
+    for (let box = pending.pop(); box; box = pending.pop()) {
+      keep(box);
+      const hasRoom = direction > 0 ? box.y + ROW_HEIGHT < viewport.height : box.y > 0;
+      if (!box.merged && hasRoom) {
+        pending.push(...childBoxes(graph, viewport, box.frame.children));
+      }
     }
   }
   return boxes;
 }
 
 /**
+ * @param {Graph} graph
  * @param {Viewport} viewport
  * @param {Frame[]} children
  */
-function childBoxes(viewport, children) {
+function childBoxes(graph, viewport, children) {
   const boxes = [];
-  for (const child of children) {
-    const box = boxOf(viewport, child);
+  for (const [at, child] of children.entries()) {
+    const box = boxOf(graph, viewport, child);
     boxes.push(box);
     if (box.width < NARROWEST) {
-      const last = boxOf(viewport, children[children.length - 1]);
+      const last = boxOf(graph, viewport, children[children.length - 1]);
       box.width = last.x + last.width - box.x;
-      box.isMerged = true;
+      box.merged = children.slice(at);
       break;
     }
   }
   return boxes;
-}
-
-/**
- * @param {Box[]} boxes
- * @param {number} x
- * @param {number} y
- */
-export function boxAt(boxes, x, y) {
-  return boxes.find((box) => x >= box.x && x < box.x + box.width
-    && y >= box.y && y < box.y + ROW_HEIGHT);
 }

@@ -1,30 +1,35 @@
 // The flame graph: what the mouse and the keyboard do to it.
 
-import { objectName } from "./cells.js";
-import { byId, make, onKeys, scrollToShow } from "./dom.js";
-import { timeWithin } from "./figures.js";
-import { ROW_HEIGHT, boxAt, boxOf, visibleBoxes } from "./flame-layout.js";
-import { FlamePainter } from "./flame-paint.js";
-import { formatSeconds, formatShare } from "./format.js";
-import { invertedFrames, topDownFrames, widestFrame } from "./frames.js";
-import { NONE } from "./stacks.js";
+import { byId, onKeys, scrollToShow } from "./dom.js";
+import { offerFlameControls, showFlameHeading } from "./flame-heading.js";
+import { boxOf, paneOf, topOf, visibleBoxes } from "./flame-layout.js";
+import { colourOfChange, describeFrame, lookOfFunction } from "./flame-look.js";
+import { formatCountOf, formatTime } from "./format.js";
+import { ROW_HEIGHT } from "./frame-paint.js";
+import { FrameWindow } from "./frame-window.js";
+import { widestFrame } from "./frames.js";
+import { buildGraph, pathTo } from "./graph.js";
+import { focusOn, remembering } from "./state.js";
 
-/** @import { Box, Viewport } from "./flame-layout.js" */
-/** @import { Frame } from "./frames.js" */
+/** @import { Box } from "./flame-layout.js" */
+/** @import { Viewport } from "./frame-window.js" */
+/** @import { Frame, Half } from "./frames.js" */
+/** @import { Graph } from "./graph.js" */
 /** @import { Profile } from "./profile.js" */
 /** @import { Store } from "./store.js" */
 
-/** The bounds of the window's height, until the reader drags its corner. */
-const LEAST_ROWS = 12;
-const MOST_ROWS = 24;
+/** In pixels: the mark of a match that is too narrow or too deep to be drawn. */
+const LEAST_MARK_WIDTH = 2;
+const EDGE_MARK_HEIGHT = 5;
 
 /**
  * @param {Profile} profile
  * @param {Store} store
  */
 export function showFlameGraph(profile, store) {
-  if (profile.stacks.size > 0 && profile.seconds > 0) {
+  if (profile.weights.some(({ seconds }) => seconds > 0)) {
     byId("flame").hidden = false;
+    offerFlameControls(profile, store);
     new FlameGraph(profile, store).start();
   }
 }
@@ -37,99 +42,105 @@ class FlameGraph {
   constructor(profile, store) {
     this.profile = profile;
     this.store = store;
-    this.window = byId("flame-window");
-    this.canvas = /** @type {HTMLCanvasElement} */ (byId("flame-canvas"));
-    this.painter = new FlamePainter(this.canvas);
-    this.isInverted = false;
-    this.root = this.buildFrames();
-    this.zoom = this.root;
+    /** @type {FrameWindow<Box>} */
+    this.window = new FrameWindow("flame", this);
+    this.graph = buildGraph(profile, store);
     /** Where the keyboard is. */
-    this.cursor = this.root;
-    /** @type {Box[]} */
-    this.boxes = [];
+    this.cursor = this.graph.panes[0].zoom;
+    this.matchedTimes = remembering(matchedTimesOf);
   }
 
   start() {
-    const rows = Math.min(Math.max(this.root.reach, LEAST_ROWS), MOST_ROWS);
-    this.window.style.height = `${rows * ROW_HEIGHT}px`;
-    this.listen();
-    this.zoomOut();
-  }
-
-  listen() {
-    const { store, canvas } = this;
-    store.onChange(["figures"], () => this.rebuild());
-    store.watch(["figures", "matches"], () => this.showMatchedTime());
+    const { store } = this;
+    const { element, canvas } = this.window;
+    const shape = ["figures", "stacks", "focused", "inverted", "widths", "down", "up"];
+    store.onChange(shape, () => this.rebuild());
     store.onChange(["matches"], () => this.revealMatch());
-    store.onChange(["selected", "matches", "theme"], () => this.draw());
-    new ResizeObserver(() => this.draw()).observe(this.window);
-    this.window.addEventListener("scroll", () => this.draw());
-    this.window.addEventListener("focus", () => this.draw());
-    this.window.addEventListener("blur", () => this.draw());
-    canvas.addEventListener("mousemove", (event) => this.hover(event));
-    canvas.addEventListener("mouseleave", () => this.showTip(undefined));
-    canvas.addEventListener("click", (event) => this.click(event));
-    byId("flame-reset").addEventListener("click", () => this.zoomOut());
-    byId("flame-invert").addEventListener("click", () => this.invert());
-    onKeys(document.body, { i: () => this.invert() });
-    onKeys(this.window, {
-      ArrowUp: () => this.moveTo(this.cursor.parent),
-      ArrowDown: () => this.moveTo(this.frameBelowCursor()),
+    store.watch([...shape, "matches"],
+      () => showFlameHeading(this.profile, store, this.graph));
+    store.onChange([...shape, "selected", "matches", "theme"], () => this.draw());
+    this.arrange(true);
+    element.addEventListener("focus", () => this.draw());
+    element.addEventListener("blur", () => this.draw());
+    canvas.addEventListener("dblclick", () => store.go(focusOn(store.state.selected)));
+    onKeys(element, {
+      ArrowUp: () => this.moveTo(this.frameBeside(-1)),
+      ArrowDown: () => this.moveTo(this.frameBeside(1)),
       ArrowLeft: () => this.moveTo(this.cursor.sibling(-1)),
       ArrowRight: () => this.moveTo(this.cursor.sibling(1)),
-      Enter: () => this.choose(this.cursor),
-      Escape: () => this.zoomOut(),
+      Enter: () => this.zoomTo(this.cursor, true),
     });
   }
 
-  buildFrames() {
-    const build = this.isInverted ? invertedFrames : topDownFrames;
-    return build(this.profile.stacks, this.store.state.figures);
-  }
-
   rebuild() {
-    this.root = this.buildFrames();
-    this.zoomOut();
+    const { graph, cursor } = this;
+    const before = graph.panes[0].zoom.half;
+    this.graph = buildGraph(this.profile, this.store);
+    const { half } = this.graph.panes[0].zoom;
+    const pane = this.graph.panes.find(
+      ({ zoom }) => zoom.half.choice === cursor.half.choice);
+    const isOther = half.focus !== before.focus || half.choice !== before.choice;
+    this.cursor = (isOther || !pane ? this.graph.panes[0] : pane).zoom;
+    // The rows stay where they are on the screen, though those above may be fewer.
+    const top = this.window.element.scrollTop
+      + (this.graph.rootRow - graph.rootRow) * ROW_HEIGHT;
+    this.arrange(isOther, top);
   }
 
-  invert() {
-    this.isInverted = !this.isInverted;
-    byId("flame-invert").setAttribute("aria-pressed", String(this.isInverted));
-    this.rebuild();
+  /**
+   * Scroll so that the zoomed frame is in sight, with some of what lies beyond it.
+   * @param {boolean} isFresh
+   */
+  arrange(isFresh, top = 0) {
+    const { element } = this.window;
+    const { graph, cursor } = this;
+    this.window.setRows(graph.rows);
+    const height = element.clientHeight;
+    const y = topOf(graph, cursor);
+    const onward = paneOf(graph, cursor).direction * height / 2;
+    const middle = graph.panes.length > 1 ? y - (height - ROW_HEIGHT) / 2 : 0;
+    element.scrollTop = isFresh ? Math.round(middle / ROW_HEIGHT) * ROW_HEIGHT : top;
+    scrollToShow(element, Math.min(y, y + onward), Math.max(y + ROW_HEIGHT, y + onward));
   }
 
-  zoomOut() {
-    this.window.scrollTop = 0;
-    this.zoomTo(this.root);
-  }
-
-  /** @param {Frame} frame */
-  zoomTo(frame) {
-    this.zoom = frame;
+  /**
+   * @param {Frame} frame
+   * @param {boolean} selects
+   */
+  zoomTo(frame, selects) {
+    const fn = selects ? this.profile.functions[frame.fn] : undefined;
     this.cursor = frame;
-    byId("flame-extent").style.height = `${frame.reach * ROW_HEIGHT}px`;
-    byId("flame-reset").setAttribute("aria-disabled", String(!frame.parent));
-    byId("flame-zoom").textContent = frame.parent
-      ? `${this.labelOf(frame)}: ${this.timeOf(frame.seconds)}`
-      : `${this.isInverted ? "Callers" : "Callees"} are below each function.`;
-    this.draw();
+    this.store.go({
+      ...frame.parent ? {} : { down: "", up: "" },
+      [frame.half.choice]: pathTo(frame),
+      ...fn ? { function: fn.label } : {},
+    });
   }
 
-  /** @param {Frame} frame */
-  choose(frame) {
-    this.zoomTo(frame);
-    if (frame.fn !== NONE) {
-      this.store.set({ selected: this.profile.functions[frame.fn] });
-    }
+  /** @param {Box} box */
+  choose({ frame, merged }) {
+    // The widest of the merged frames gets its room once their parent has all of it.
+    const isAtZoom = frame.parent === paneOf(this.graph, frame).zoom;
+    this.zoomTo(merged && !isAtZoom ? frame.parent ?? frame : frame, true);
   }
 
-  /** Above the zoomed frame, only the way back to it is on screen. */
-  frameBelowCursor() {
-    if (this.cursor.row >= this.zoom.row) {
-      return this.cursor.children[0];
+  /**
+   * The next frame up or down the screen from the cursor.
+   * @param {1 | -1} step
+   */
+  frameBeside(step) {
+    const { graph, cursor } = this;
+    const pane = cursor.parent ? paneOf(graph, cursor)
+      : graph.panes.find(({ direction }) => direction === step);
+    if (pane?.direction !== step) {
+      return cursor.parent;
     }
-    let frame = this.zoom;
-    while (frame.parent && frame.parent !== this.cursor) {
+    if (cursor.row >= pane.zoom.row) {
+      return (cursor.parent ? cursor : pane.zoom).children[0];
+    }
+    // Between the root and the zoomed frame, only the way to that is on screen.
+    let frame = pane.zoom;
+    while (frame.parent && frame.row > cursor.row + 1) {
       frame = frame.parent;
     }
     return frame;
@@ -140,110 +151,115 @@ class FlameGraph {
     if (!frame) {
       return;
     }
-    if (frame.row === this.cursor.row && frame.row <= this.zoom.row) {
-      this.zoomTo(frame);
+    const { zoom } = paneOf(this.graph, frame);
+    if (frame.row === this.cursor.row && frame.row <= zoom.row) {
+      this.zoomTo(frame, false);
+      return;
     }
     this.cursor = frame;
-    const top = frame.row * ROW_HEIGHT;
-    scrollToShow(this.window, top, top + ROW_HEIGHT);
+    const top = topOf(this.graph, frame);
+    scrollToShow(this.window.element, top, top + ROW_HEIGHT);
     this.draw();
   }
 
-  /** @param {MouseEvent} event */
-  click(event) {
-    const box = boxAt(this.boxes, event.offsetX, event.offsetY);
-    if (box) {
-      this.choose(box.isMerged ? box.frame.parent ?? box.frame : box.frame);
-    }
-  }
-
-  /** @param {MouseEvent} event */
-  hover(event) {
-    const box = boxAt(this.boxes, event.offsetX, event.offsetY);
-    this.canvas.style.cursor = box ? "pointer" : "";
-    this.showTip(box && { ...box, x: event.offsetX });
-  }
-
   draw() {
-    /** @type {Viewport} */
-    const viewport = {
-      zoom: this.zoom,
-      width: this.window.clientWidth,
-      height: Math.min(this.window.clientHeight, this.zoom.reach * ROW_HEIGHT),
-      top: Math.round(this.window.scrollTop),
-    };
-    this.boxes = visibleBoxes(viewport);
-    this.painter.paint(viewport, this.boxes, (frame) => this.lookOf(frame));
-    const box = boxOf(viewport, this.cursor);
-    const showsCursor = this.window.matches(":focus-visible")
-      && box.y > -ROW_HEIGHT && box.y < viewport.height;
-    if (showsCursor) {
-      this.painter.outline(box, "--focus", 3);
+    this.window.draw();
+  }
+
+  /** A search does not fade the callers and the callees of what it has found. */
+  get matches() {
+    const { matches, focused } = this.store.state;
+    return focused && matches?.[focused.index] ? null : matches;
+  }
+
+  /** @param {Viewport} viewport */
+  paint(viewport) {
+    const { graph, matches } = this;
+    const { painter, element } = this.window;
+    const state = { ...this.store.state, matches };
+    const boxes = visibleBoxes(graph, viewport);
+    for (const box of boxes) {
+      const { frame } = box;
+      const fn = this.profile.functions[frame.fn];
+      const look = lookOfFunction(fn, frame.isInlined, state);
+      look.isFaded ||= !matches && frame.row < paneOf(graph, frame).zoom.row;
+      look.colour = graph.isCompared ? colourOfChange(graph, frame) : look.colour;
+      if (box.merged) {
+        painter.fill(box, "--frame-merged");
+      } else {
+        painter.paintFrame(box, look);
+      }
     }
-    this.showTip(showsCursor ? box : undefined);
+    for (const box of matches ? boxes : []) {
+      this.markHiddenMatch(box, viewport);
+    }
+    const box = boxOf(graph, viewport, this.cursor);
+    const isInSight = box.y > -ROW_HEIGHT && box.y < viewport.height;
+    if (isInSight && element.matches(":focus-visible")) {
+      painter.outline(box, "--focus", 3);
+      this.window.showTipOf(box);
+    }
+    return boxes;
   }
 
-  /** @param {Frame} frame */
-  lookOf(frame) {
-    const { matches, selected } = this.store.state;
-    const fn = this.profile.functions[frame.fn];
-    return {
-      label: this.labelOf(frame),
-      name: fn ? fn.name : this.labelOf(frame),
-      colour: fn ? fn.object.colour : "--object-other",
-      isFaded: matches ? !matches[frame.fn] : frame.row < this.zoom.row,
-      isOutlined: frame.fn === selected?.index,
-    };
+  /** @param {Frame[]} frames */
+  timeMatchedIn(frames) {
+    const { matches } = this;
+    const timeIn = matches && this.matchedTimes(this.graph, matches).get(frames[0].half);
+    return timeIn ? frames.reduce((sum, frame) => sum + timeIn(frame), 0) : 0;
   }
 
-  /** @param {Frame} frame */
-  labelOf(frame) {
-    return frame.fn === NONE ? "all" : this.profile.functions[frame.fn].label;
-  }
-
-  /** @param {number} seconds */
-  timeOf(seconds) {
-    const share = formatShare(seconds, this.store.state.figures.seconds);
-    return `${formatSeconds(seconds)} s, ${share}`;
+  /**
+   * @param {Box} box
+   * @param {Viewport} viewport
+   */
+  markHiddenMatch({ frame, merged, isAtEdge, x, y }, viewport) {
+    const isHidden = merged || (isAtEdge && !this.matches?.[frame.fn]);
+    const seconds = isHidden ? this.timeMatchedIn(merged ?? [frame]) : 0;
+    if (seconds === 0) {
+      return;
+    }
+    const { zoom, direction } = paneOf(this.graph, frame);
+    const width = Math.max(viewport.width * seconds / zoom.seconds, LEAST_MARK_WIDTH);
+    const edge = direction < 0
+      ? Math.max(y, 0) : Math.min(y + ROW_HEIGHT - 1, viewport.height) - EDGE_MARK_HEIGHT;
+    this.window.painter.fill(
+      { x, y: merged ? y : edge, width }, "--match", 1,
+      merged ? undefined : EDGE_MARK_HEIGHT);
   }
 
   /** A match that is scrolled out of sight would look like none. */
   revealMatch() {
-    const { matches } = this.store.state;
-    const frame = matches && widestFrame(this.zoom, (fn) => matches[fn] > 0);
-    if (frame && !this.boxes.some((box) => box.frame === frame)) {
-      this.window.scrollTop = frame.row * ROW_HEIGHT - this.window.clientHeight / 2;
+    const { matches, graph } = this;
+    const { element, viewport } = this.window;
+    const frame = matches && widestFrame(graph.panes[0].zoom, (fn) => matches[fn] > 0);
+    const y = frame ? boxOf(graph, viewport, frame).y : 0;
+    if (y < 0 || y + ROW_HEIGHT > viewport.height) {
+      element.scrollTop += y - element.clientHeight / 2;
     }
-  }
-
-  showMatchedTime() {
-    const { figures, matches } = this.store.state;
-    byId("flame-matches").textContent = matches
-      ? `Matched: ${this.timeOf(timeWithin(this.profile, figures, matches))}`
-      : "";
   }
 
   /** @param {Box} box */
-  describe({ frame, isMerged }) {
-    if (isMerged) {
-      return ["Too narrow to draw: zoom in, or use the arrow keys."];
+  describe({ frame, merged }) {
+    const { state } = this.store;
+    if (!merged) {
+      return describeFrame(this.profile, this.graph, frame, state);
     }
-    const fn = this.profile.functions[frame.fn];
+    const seconds = this.timeMatchedIn(merged);
+    const whole = this.graph.hasOldWidths
+      ? this.profile.diff?.run.seconds ?? 0 : state.figures.seconds;
     return [
-      make("code", {}, fn ? fn.name : this.labelOf(frame)),
-      ...fn ? [objectName(fn.object)] : [],
-      make("span", {}, this.timeOf(frame.seconds)),
+      `Too narrow to draw: ${formatCountOf(merged.length, "frame")}. Click to zoom in.`,
+      seconds > 0 ? `\nMatches in and beyond them: ${formatTime(seconds, whole)}` : "",
     ];
   }
+}
 
-  /** @param {Box | undefined} box */
-  showTip(box) {
-    const tip = byId("flame-tip");
-    tip.replaceChildren(...box ? this.describe(box) : []);
-    if (box) {
-      const rightmost = this.window.clientWidth - tip.offsetWidth;
-      const x = Math.max(Math.min(box.x + 12, rightmost), 0);
-      tip.style.translate = `${x}px ${box.y + ROW_HEIGHT + 6}px`;
-    }
-  }
+/**
+ * @param {Graph} graph
+ * @param {Uint8Array} matches
+ * @returns {Map<Half, (frame: Frame) => number>}
+ */
+function matchedTimesOf({ panes }, matches) {
+  return new Map(panes.map(({ zoom: { half } }) => [half, half.matchedTime(matches)]));
 }

@@ -45,3 +45,20 @@ export function formatList(items) {
   return items.slice(0, MOST_LISTED).join(", ")
     + (rest > 0 ? ` and ${formatCount(rest)} more` : "");
 }
+
+/**
+ * @param {number} seconds
+ * @param {number} whole
+ */
+export function formatTime(seconds, whole) {
+  return `${formatSeconds(seconds)} s, ${formatShare(seconds, whole)}`;
+}
+
+/**
+ * A moment of the timeline, with enough digits to tell `step` seconds apart.
+ * @param {number} seconds
+ * @param {number} step
+ */
+export function formatMoment(seconds, step) {
+  return seconds.toFixed(Math.min(Math.max(Math.ceil(-Math.log10(step) - 1e-9), 0), 6));
+}

@@ -1,51 +1,78 @@
 // The frames of a flame graph.  A frame's children are worked out when they
 // are first wanted: the whole inverted tree would have a frame for each level
 // of each stack, of which a screen shows a few thousand.
+//
+// A flame graph is made of one or two halves.  One half leads from its root to
+// callees, and the other to callers.  The root of both is either all stacks, or
+// the focus: a function whose frames are merged.
 
 import { NONE } from "./stacks.js";
 
-/** @import { Figures } from "./figures.js" */
 /** @import { StackTree } from "./stacks.js" */
-
-/**
- * @typedef {object} Part
- * @property {number} fn The function's index; NONE for the root.
- * @property {number} seconds
- * @property {number} reach How many rows the deepest stack through it takes.
- * @property {() => Part[]} split Gives its children.  Called at most once.
- */
 
 export class Frame {
   /**
-   * @param {Part} part
+   * @param {Half} half
+   * @param {number} fn The function's index; NONE for the root of all stacks.
    * @param {Frame | null} parent
-   * @param {number} start The seconds that lie to its left.
    */
-  constructor(part, parent = null, start = 0) {
-    this.fn = part.fn;
-    this.seconds = part.seconds;
-    this.reach = part.reach;
+  constructor(half, fn, parent) {
+    this.half = half;
+    this.fn = fn;
     this.parent = parent;
-    this.start = start;
     /** @type {number} */
     this.row = parent ? parent.row + 1 : 0;
-    /** @type {Frame[] | (() => Part[])} */
-    this.below = part.split;
+    /** Whether its function is inlined in all of its stacks. */
+    this.isInlined = fn !== NONE;
+    this.seconds = 0;
+    /** In a diff, the time that it has in the other profile. */
+    this.otherSeconds = 0;
+    /** The seconds that lie to its left. */
+    this.start = 0;
+    /** @type {number[]} The nodes whose time it has. */
+    this.origins = [];
+    /** @type {number[]} Among callers, the node of the next row for each origin. */
+    this.above = [];
+    /** @type {Frame[] | null} */
+    this.knownChildren = null;
+  }
+
+  /**
+   * @param {number} origin
+   * @param {number} node The one on the origin's stack that this frame shows.
+   */
+  add(origin, node = origin) {
+    const { time, otherTime, stacks } = this.half;
+    const other = otherTime ? otherTime[origin] : 0;
+    if (time[origin] > 0 || other > 0) {
+      this.seconds += time[origin];
+      this.otherSeconds += other;
+      this.origins.push(origin);
+      this.above.push(this.fn === NONE ? node : stacks.parents[node]);
+      this.isInlined &&= stacks.sites[stacks.siteOf[node]].isInlined;
+    }
   }
 
   /** @returns {Frame[]} The widest first. */
   get children() {
-    if (!Array.isArray(this.below)) {
+    if (!this.knownChildren) {
+      /** @type {Map<number, Frame>} */
+      const byFunction = new Map();
+      this.half.split(this, (fn) => {
+        const child = byFunction.get(fn) ?? new Frame(this.half, fn, this);
+        byFunction.set(fn, child);
+        return child;
+      });
+      this.knownChildren = [...byFunction.values()]
+        .filter(({ seconds }) => seconds > 0)
+        .sort((a, b) => b.seconds - a.seconds || a.fn - b.fn);
       let end = this.start;
-      this.below = this.below()
-        .sort((a, b) => b.seconds - a.seconds || a.fn - b.fn)
-        .map((part) => {
-          const child = new Frame(part, this, end);
-          end += part.seconds;
-          return child;
-        });
+      for (const child of this.knownChildren) {
+        child.start = end;
+        end += child.seconds;
+      }
     }
-    return this.below;
+    return this.knownChildren;
   }
 
   /**
@@ -58,113 +85,179 @@ export class Frame {
   }
 }
 
+/** @typedef {CalleeHalf | CallerHalf} Half */
+
 /**
- * Outermost functions at the top, and under each frame what it calls.
- * @param {StackTree} stacks
- * @param {Figures} figures
+ * @typedef {object} HalfSource
+ * @property {StackTree} stacks
+ * @property {Float64Array} weights They give the widths.
+ * @property {Float64Array | null} otherWeights
+ * @property {number} focus A function, or NONE.
  */
-export function topDownFrames(stacks, { nodeSelf, nodeTotal }) {
-  const reaches = stacks.depths.map(
-    (depth, node) => (nodeSelf[node] > 0 ? depth + 1 : 0));
-  for (let node = stacks.size - 1; node >= 0; node--) {
-    const parent = stacks.parents[node];
-    if (parent !== NONE) {
-      reaches[parent] = Math.max(reaches[parent], reaches[node]);
+
+/**
+ * Under each frame, what it calls.  A stack that holds the focus several times
+ * starts at the last of them, so the gap under the root is the self time.
+ */
+export class CalleeHalf {
+  /** @param {HalfSource} source */
+  constructor({ stacks, weights, otherWeights, focus }) {
+    this.choice = "down";
+    this.stacks = stacks;
+    this.weights = weights;
+    this.focus = focus;
+    this.time = stacks.timeUnder(weights, focus);
+    this.otherTime = otherWeights && stacks.timeUnder(otherWeights, focus);
+    /** @type {Frame} */
+    this.root = new Frame(this, focus, null);
+    const { functions } = stacks;
+    for (let node = functions.indexOf(focus); node >= 0;) {
+      this.root.add(node);
+      node = focus === NONE ? NONE : functions.indexOf(focus, node + 1);
     }
   }
 
-  /** @type {(first: number) => Part[]} */
-  const partsFrom = (first) => {
-    const parts = [];
-    for (let node = first; node !== NONE; node = stacks.nextSibling[node]) {
-      if (nodeTotal[node] > 0) {
-        parts.push({
-          fn: stacks.functions[node],
-          seconds: nodeTotal[node],
-          reach: reaches[node],
-          split: () => partsFrom(stacks.firstChild[node]),
-        });
+  /**
+   * @param {Frame} frame
+   * @param {(fn: number) => Frame} childFor
+   */
+  split({ origins }, childFor) {
+    const { functions, ends } = this.stacks;
+    for (const origin of origins) {
+      for (let node = origin + 1; node < ends[origin]; node = ends[node]) {
+        if (functions[node] !== this.focus) {
+          childFor(functions[node]).add(node);
+        }
       }
     }
-    return parts;
-  };
-  return rootOver(partsFrom(stacks.firstRoot));
-}
+  }
 
-/**
- * The functions that were running at the top, and under each its callers.
- * @param {StackTree} stacks
- * @param {Figures} figures
- */
-export function invertedFrames(stacks, { nodeSelf }) {
-  const reached = Int32Array.from(nodeSelf.keys()).filter((node) => nodeSelf[node] > 0);
-  const seconds = Float64Array.from(reached, (node) => nodeSelf[node]);
-  return rootOver(partsAbove(stacks, reached, seconds, 1));
-}
+  /**
+   * By node, whether the stack that ends there passes through `frame`.
+   * @param {Frame} frame
+   */
+  stacksOf({ origins }) {
+    const { functions, parents, size } = this.stacks;
+    if (this.focus === NONE) {
+      return this.stacks.markUnder(origins);
+    }
+    const marks = new Uint8Array(size);
+    for (const origin of origins) {
+      marks[origin] = 1;
+    }
+    for (let node = 1; node < size; node++) {
+      marks[node] |= functions[node] === this.focus ? 0 : marks[parents[node]];
+    }
+    return marks;
+  }
 
-/**
- * Follow some stacks up by one frame.  Each part gets a run of the two arrays,
- * which are changed in place: deep recursion brings a stack here thousands of
- * times, too often to allocate for it.
- * @param {StackTree} stacks
- * @param {Int32Array} reached The node that each stack has been followed to.
- * @param {Float64Array} seconds The time of each.
- * @param {number} row
- */
-function partsAbove(stacks, reached, seconds, row) {
-  const { parents, functions, depths } = stacks;
-  sortByFunction(functions, reached, seconds);
-  /** @type {Part[]} */
-  const parts = [];
-  for (let at = 0; at < reached.length;) {
-    const fn = functions[reached[at]];
-    const start = at;
-    let end = start;
-    let sum = 0;
+  /**
+   * How many rows the deepest stack through `frame` takes.
+   * @param {Frame} frame
+   */
+  reach({ origins, row }) {
+    const { functions, ends, depths } = this.stacks;
+    const { time, focus } = this;
     let deepest = 0;
-    for (; at < reached.length && functions[reached[at]] === fn; at++) {
-      const node = reached[at];
-      sum += seconds[at];
-      deepest = Math.max(deepest, depths[node]);
-      if (parents[node] !== NONE) {
-        seconds[end] = seconds[at];
-        reached[end++] = parents[node];
+    for (const origin of origins) {
+      for (let node = origin + 1; node < ends[origin]; node++) {
+        if (time[node] === 0 || functions[node] === focus) {
+          node = ends[node] - 1;
+        } else if (depths[node] - depths[origin] > deepest) {
+          deepest = depths[node] - depths[origin];
+        }
       }
     }
-    const split = () => partsAbove(
-      stacks, reached.subarray(start, end), seconds.subarray(start, end), row + 1);
-    parts.push({ fn, seconds: sum, reach: row + deepest, split });
+    return row + 1 + deepest;
   }
-  return parts;
+
+  /**
+   * @param {Uint8Array} matches By function.
+   * @returns {(frame: Frame) => number} The time in which a frame, or one
+   *   beyond it, matches.
+   */
+  matchedTime(matches) {
+    const { functions, parents, size } = this.stacks;
+    const matched = new Float32Array(size);
+    for (let node = size - 1; node > 0; node--) {
+      if (matches[functions[node]] === 1) {
+        matched[node] = this.time[node];
+      }
+      if (functions[node] !== this.focus) {
+        matched[parents[node]] += matched[node];
+      }
+    }
+    return ({ origins }) => origins.reduce((sum, origin) => sum + matched[origin], 0);
+  }
 }
 
 /**
- * @param {Int32Array} functions By node.
- * @param {Int32Array} nodes
- * @param {Float64Array} seconds Moved along with `nodes`.
+ * Beyond each frame, its callers.  The first row has the functions that were
+ * running, or the callers of the first frame of the focus in each stack.
  */
-function sortByFunction(functions, nodes, seconds) {
-  let sorted = 1;
-  while (sorted < nodes.length
-    && functions[nodes[sorted - 1]] <= functions[nodes[sorted]]) {
-    sorted++;
+export class CallerHalf {
+  /**
+   * @param {HalfSource} source
+   * @param {number[]} outermost The first nodes of the focus.
+   */
+  constructor({ stacks, weights, otherWeights, focus }, outermost) {
+    /** @param {Float64Array} seconds */
+    const timeOf = (seconds) => (
+      focus === NONE ? stacks.ownTime(seconds) : stacks.timeUnder(seconds));
+    this.choice = "up";
+    this.stacks = stacks;
+    this.weights = weights;
+    this.focus = focus;
+    this.time = timeOf(weights);
+    this.otherTime = otherWeights && timeOf(otherWeights);
+    /** @type {Frame} */
+    this.root = new Frame(this, focus, null);
+    for (const node of focus === NONE ? new Set(stacks.nodeOfWeight) : outermost) {
+      this.root.add(node);
+    }
   }
-  if (sorted < nodes.length) {
-    const order = Array.from(nodes.keys()).sort(
-      (a, b) => functions[nodes[a]] - functions[nodes[b]]);
-    nodes.set(order.map((at) => nodes[at]));
-    seconds.set(order.map((at) => seconds[at]));
-  }
-}
 
-/** @param {Part[]} parts */
-function rootOver(parts) {
-  return new Frame({
-    fn: NONE,
-    seconds: parts.reduce((sum, part) => sum + part.seconds, 0),
-    reach: parts.reduce((most, part) => Math.max(most, part.reach), 1),
-    split: () => parts,
-  });
+  /**
+   * @param {Frame} frame
+   * @param {(fn: number) => Frame} childFor
+   */
+  split({ origins, above }, childFor) {
+    const { functions } = this.stacks;
+    above.forEach((node, at) => {
+      if (node !== 0) {
+        childFor(functions[node]).add(origins[at], node);
+      }
+    });
+  }
+
+  /** @param {Frame} frame */
+  stacksOf({ origins }) {
+    if (this.focus !== NONE) {
+      return this.stacks.markUnder(origins);
+    }
+    const marks = new Uint8Array(this.stacks.size);
+    for (const origin of origins) {
+      marks[origin] = 1;
+    }
+    return marks;
+  }
+
+  /** @param {Frame} frame */
+  reach({ origins, above, row }) {
+    const { depths } = this.stacks;
+    return row + 1 + above.reduce((most, node, at) => (
+      this.time[origins[at]] > 0 ? Math.max(most, depths[node]) : most), 0);
+  }
+
+  /**
+   * @param {Uint8Array} matches
+   * @returns {(frame: Frame) => number}
+   */
+  matchedTime(matches) {
+    const isUnderMatch = this.stacks.markUnder(this.stacks.outermost(matches));
+    return ({ fn, seconds, origins, above }) => (matches[fn] ? seconds : above.reduce(
+      (sum, node, at) => sum + isUnderMatch[node] * this.time[origins[at]], 0));
+  }
 }
 
 /** What a search passes over, so as to keep up with typing. */

@@ -1,4 +1,4 @@
-// Time by object, as a bar and as a table that is the key to the colours.
+// Time by object, as a bar that is the key to the colours, and as a table.
 
 import { objectName, timeColumn } from "./cells.js";
 import { byId, make, span } from "./dom.js";
@@ -9,40 +9,60 @@ import { Table } from "./table.js";
 /** @import { Profile, ProfileObject } from "./profile.js" */
 /** @import { Store } from "./store.js" */
 /** @import { Column } from "./table.js" */
+/** @import { Tab } from "./tabs.js" */
+
+const LEAST_SHARE_LABELLED = 0.04;
+
+/**
+ * @param {Profile} profile
+ * @param {Store} store
+ * @returns {Tab}
+ */
+export function objectTab(profile, store) {
+  /** @type {Table<ProfileObject>} */
+  const table = new Table(
+    "object", store, (object) => chooseObject(store, object), "Self");
+  const called = new Set(profile.listedFunctions.map((fn) => fn.object));
+  const show = () => {
+    const { figures } = store.state;
+    table.show(objectColumns(profile, figures), profile.objects.filter((object) => (
+      figures.isWholeRun ? called.has(object) : figures.objectTotal[object.index] > 0)));
+    table.mark((object) => object === store.state.chosenObject);
+  };
+  return { name: "object", title: "Objects", keys: ["figures", "chosenObject"], show };
+}
+
+/**
+ * Go to the table `table` with only the functions of `object`, or let go of it.
+ * @param {Store} store
+ * @param {ProfileObject} object
+ */
+export function chooseObject(store, object, table = "function") {
+  store.go(store.state.chosenObject === object
+    ? { object: "" } : { object: object.label, table });
+}
 
 /**
  * @param {Profile} profile
  * @param {Store} store
  */
-export function showObjects(profile, store) {
-  /** @param {ProfileObject} object */
-  const toggle = (object) => store.set(
-    { object: store.state.object === object ? null : object });
-  const table = new Table(byId("object-table"), toggle, "Self");
-  const called = new Set(profile.listedFunctions.map((fn) => fn.object));
-
-  store.watch(["figures"], () => {
-    const { figures } = store.state;
-    const objects = profile.objects.filter((object) => (figures.isWholeRun
-      ? called.has(object) : figures.objectTotal[object.index] > 0));
-    table.show(objectColumns(profile, figures), objects);
-    byId("object-bar").replaceChildren(...barSegments(objects, figures));
-  });
-  store.onChange(["object"], () => table.mark(store.state.object));
-}
-
-/**
- * @param {ProfileObject[]} objects
- * @param {Figures} figures
- */
-function barSegments(objects, { objectSelf, seconds }) {
-  return objects
-    .filter(({ index }) => objectSelf[index] > 0)
-    .sort((a, b) => objectSelf[b.index] - objectSelf[a.index])
-    .map(({ index, label, colour }) => make("span", {
-      title: `${label}: ${formatShare(objectSelf[index], seconds)}`,
-      style: `flex: ${objectSelf[index] / seconds}; background: var(${colour})`,
+export function showObjectBar({ objects }, store) {
+  store.watch(["figures", "chosenObject"], () => {
+    const { figures: { objectSelf, seconds }, chosenObject } = store.state;
+    const timed = objects.filter(({ index }) => objectSelf[index] > 0)
+      .sort((a, b) => objectSelf[b.index] - objectSelf[a.index]);
+    byId("object-bar").replaceChildren(...timed.map((object) => {
+      const share = objectSelf[object.index] / seconds;
+      const text = `${object.label} ${formatShare(share, 1)}`;
+      const segment = make("span", {
+        title: text,
+        class: chosenObject && chosenObject !== object ? "faded" : "",
+        style: `flex: ${share}; background: var(${object.colour})`,
+      }, share < LEAST_SHARE_LABELLED ? "" : text);
+      segment.addEventListener("click", () => chooseObject(store, object));
+      return segment;
     }));
+  });
 }
 
 /** @param {ProfileObject} object */
@@ -71,7 +91,7 @@ function objectColumns(profile, { objectSelf, objectTotal, seconds }) {
       "Self", "Seconds in the object's own code",
       ({ index }) => objectSelf[index], seconds));
   }
-  if (seconds > 0 && !profile.isClassic) {
+  if (seconds > 0 && !profile.run.isClassic) {
     columns.push(timeColumn(
       "Total", "Seconds with the object anywhere on the stack",
       ({ index }) => objectTotal[index], seconds));

@@ -3,10 +3,15 @@
 // index.  Times are in seconds.  Calls are null where they were not counted.
 
 import { byId } from "./dom.js";
-import { NONE, StackTree } from "./stacks.js";
+import { decodeTimeline } from "./events.js";
+import { decodeStacks } from "./stack-data.js";
+import { NONE } from "./stacks.js";
 
-/** @import { Diff } from "./changes.js" */
+/** @import { Change } from "./changes.js" */
+/** @import { TimelineData } from "./events.js" */
+/** @import { Code } from "./listing.js" */
 /** @import { Ranks } from "./ranks.js" */
+/** @import { StackData } from "./stack-data.js" */
 
 /**
  * This type and the next two are those of the JSON report.
@@ -22,6 +27,7 @@ import { NONE, StackTree } from "./stacks.js";
 /**
  * @typedef {object} Process
  * @property {string} command
+ * @property {string | null} [title] What it called itself.
  * @property {string} host
  * @property {number} pid
  * @property {number | null} rank
@@ -32,8 +38,20 @@ import { NONE, StackTree } from "./stacks.js";
  * @property {number} process
  * @property {number | null} tid Null for several threads of this name.
  * @property {string} name
+ */
+
+/**
+ * @typedef {object} Run What was run, and how it was recorded.
+ * @property {boolean} isClassic
  * @property {number} seconds
- * @property {number} blocked_seconds
+ * @property {number} samples
+ * @property {Quality | null} quality Null for a classic profile.
+ * @property {string} sources What took the samples.
+ * @property {string | null} started The date and the time of day.
+ * @property {{ topic: string, text: string, isWarning: boolean }[]} remarks Those
+ *   lines of the text report's head that say more than a figure.
+ * @property {Process[]} processes
+ * @property {Thread[]} threads
  */
 
 /**
@@ -49,37 +67,53 @@ import { NONE, StackTree } from "./stacks.js";
  */
 
 /**
+ * @typedef {[label: string, wholeLabel: string | null, place: string,
+ *   calls: string | null, isAtSymbol: boolean, isInlined: boolean, object: number,
+ *   self: number, total: number]} FunctionData
+ * @typedef {[caller: number, callee: number, calls: string | null,
+ *   seconds: number]} ArcData
+ */
+
+/**
+ * @typedef {object} DiffData Its objects and functions are those that the new
+ *   profile lacks, and are numbered on from the new one's.
+ * @property {Run} run The old one.
+ * @property {ObjectData[]} objects
+ * @property {FunctionData[]} functions
+ * @property {ArcData[]} arcs The old ones.
+ * @property {StackData} stacks The old ones.
+ * @property {[fn: number, sum: number][]} unnamed The new functions that cannot
+ *   be matched, each with the row in which they are summed.
+ * @property {number[]} countedAlike The functions whose calls can be compared.
+ * @property {Change} whole
+ * @property {Change[]} objectChanges
+ * @property {Change[]} functionChanges
+ */
+
+/**
  * @typedef {object} Data
  * @property {string} generator
- * @property {boolean} isClassic
+ * @property {Run} run
  * @property {number | null} outside The function that stands for all that
  *   --object left out.  It has no figures of its own.
- * @property {number} seconds
- * @property {number} samples
- * @property {Quality | null} quality Null for a classic profile.
- * @property {string} sources What took the samples.
- * @property {{ topic: string, text: string, isWarning: boolean }[]} remarks Those
- *   lines of the text report's head that say more than a figure.
  * @property {ObjectData[]} objects
- * @property {[label: string, place: string, calls: string | null,
- *   isAtSymbol: boolean, object: number, self: number, total: number][]} functions
- * @property {[caller: number, callee: number, calls: string | null,
- *   seconds: number][]} arcs
- * @property {[parent: number | null, fn: number, seconds: number][]} nodes
- * @property {[thread: number, node: number, seconds: number][]} weights
- * @property {Process[]} processes
- * @property {Thread[]} threads
+ * @property {FunctionData[]} functions
+ * @property {ArcData[]} arcs
+ * @property {ArcData[]} realArcs The counted calls, by the function that the
+ *   calling code was inlined into.  Empty if nothing is inlined.
+ * @property {StackData} stacks
+ * @property {Code} code
+ * @property {TimelineData} [timeline]
  * @property {Ranks} [ranks]
- * @property {Diff} [diff]
+ * @property {DiffData} [diff]
  */
 
 /** @typedef {ObjectData & { index: number, colour: string }} ProfileObject */
 /** @typedef {ReturnType<typeof decodeFunction>} ProfileFunction */
 /** @typedef {ReturnType<typeof readProfile>} Profile */
-/** @typedef {Profile["arcs"][number]} Arc */
 
 /** As many as the style has variables --object-N. */
-const OBJECT_COLOURS = 12;
+export const OBJECT_COLOURS = 12;
 
 /**
  * @param {{ calls: string | null }} a
@@ -92,25 +126,34 @@ export function mostCallsFirst(a, b) {
 
 export function readProfile() {
   /** @type {Data} */
-  const { nodes, ...data } = JSON.parse(byId("profile").textContent ?? "");
-  const objects = colourObjects(data.objects);
-  const functions = data.functions.map(
+  const data = JSON.parse(byId("profile").textContent ?? "");
+  const { diff, run } = data;
+  const objects = colourObjects(data.objects.concat(diff?.objects ?? []));
+  const functions = data.functions.concat(diff?.functions ?? []).map(
     (tuple, index) => decodeFunction(tuple, index, objects));
+  for (const [fn, sum] of diff?.unnamed ?? []) {
+    functions[fn].comparedAs = sum;
+  }
+  const { stacks, weights } = decodeStacks([data.stacks, ...diff ? [diff.stacks] : []]);
   return {
     ...data,
     objects,
     functions,
-    arcs: data.arcs.map(([caller, callee, calls, seconds]) => ({
-      caller: functions[caller], callee: functions[callee], calls, seconds,
-    })),
-    stacks: new StackTree(
-      nodes.map(([parent]) => parent ?? NONE), nodes.map(([, fn]) => fn)),
-    nodeSeconds: Float64Array.from(nodes, ([, , seconds]) => seconds),
+    stacks,
+    weights,
+    newWeights: Float64Array.from(weights, (it) => (it.thread === NONE ? 0 : it.seconds)),
+    oldWeights: Float64Array.from(weights, (it) => (it.thread === NONE ? it.seconds : 0)),
+    timeline: data.timeline ? decodeTimeline(data.timeline) : null,
     // Tables keep this order among rows that are equal in the sorted column.
-    listedFunctions: functions
+    listedFunctions: functions.slice(0, data.functions.length)
       .filter(({ index }) => index !== data.outside)
       .sort((a, b) => b.total - a.total || mostCallsFirst(a, b)),
     hasCalls: functions.some((fn) => fn.calls !== null),
+    /** Those of which some stack has an inlined copy. */
+    inlinedFunctions: new Set(
+      stacks.sites.filter(({ isInlined }) => isInlined).map(({ fn }) => fn)),
+    /** Whether every figure can be worked out from the stacks. */
+    hasAllStacks: !run.isClassic && data.outside === null,
   };
 }
 
@@ -133,25 +176,31 @@ function colourObjects(list) {
 }
 
 /**
- * @param {Data["functions"][number]} tuple
+ * @param {FunctionData} tuple
  * @param {number} index
  * @param {ProfileObject[]} objects
  */
 function decodeFunction(tuple, index, objects) {
-  const [label, place, calls, isAtSymbol, owner, self, total] = tuple;
+  const [label, whole, place, calls, isAtSymbol, isInlined, owner, self, total] = tuple;
   const object = objects[owner];
   const name = withoutObject(label, object);
-  return { index, name, label, place, object, calls, isAtSymbol, self, total };
+  return {
+    index, name, label, place, object, calls, isAtSymbol, self, total,
+    /** It has no code but copies that were inlined. */
+    isInlined,
+    wholeName: whole === null ? name : withoutObject(whole, object),
+    /** The function whose row in a diff has this one's figures. */
+    comparedAs: index,
+  };
 }
 
 /**
- * A label is NAME or NAME@OBJECT, and then :ADDRESS if others share that much.
+ * A label is NAME or NAME@OBJECT, and then more if others share that much.
  * @param {string} label
  * @param {ProfileObject} object
  */
 function withoutObject(label, object) {
-  const [address] = /:0x[0-9a-f]+$/.exec(label) ?? [""];
-  const head = label.slice(0, label.length - address.length);
   const suffix = `@${object.label}`;
-  return head.endsWith(suffix) ? head.slice(0, -suffix.length) + address : label;
+  const at = label.lastIndexOf(suffix);
+  return at > 0 ? label.slice(0, at) + label.slice(at + suffix.length) : label;
 }

@@ -3,11 +3,13 @@
 import { labelColumn, timeColumn } from "./cells.js";
 import { byId, span } from "./dom.js";
 import { formatCount, formatCountOf, formatSeconds } from "./format.js";
+import { selectFunction } from "./state.js";
 import { Table } from "./table.js";
 
 /** @import { Profile, ProfileFunction } from "./profile.js" */
 /** @import { Store } from "./store.js" */
 /** @import { Column } from "./table.js" */
+/** @import { Tab } from "./tabs.js" */
 
 /**
  * These types are those of the member "ranks" of the JSON report.
@@ -25,20 +27,20 @@ import { Table } from "./table.js";
 /**
  * @param {Profile} profile
  * @param {Store} store
+ * @returns {Tab | null}
  */
-export function showRanks({ ranks, listedFunctions }, store) {
+export function spreadTab({ ranks, listedFunctions }, store) {
   if (!ranks) {
-    return;
+    return null;
   }
-  byId("ranks").hidden = false;
-  showRankList(ranks);
-
   const menu = /** @type {HTMLSelectElement} */ (byId("spread-figure"));
-  menu.value = ranks.slowest === null ? "calls" : "self_seconds";
+  menu.addEventListener("change", () => store.go({ figure: menu.value }));
   /** @type {Table<SpreadRow>} */
   const table = new Table(
-    byId("spread-table"), ({ fn }) => store.set({ selected: fn }), "Maximum");
+    "spread", store, ({ fn }) => selectFunction(store, fn), "Maximum");
   const show = () => {
+    menu.value = store.choices.figure ?? "";
+    menu.value ||= ranks.slowest === null ? "calls" : "self_seconds";
     const figure = /** @type {Figure} */ (menu.value);
     const { matches } = store.state;
     table.show(
@@ -47,9 +49,10 @@ export function showRanks({ ranks, listedFunctions }, store) {
         const spread = ranks.functions[fn.index][figure];
         return spread && (!matches || matches[fn.index]) ? [{ fn, spread }] : [];
       }));
+    return "All ranks, for the whole run";
   };
-  menu.addEventListener("change", show);
-  store.watch(["matches"], show);
+  const mark = () => table.mark(({ fn }) => fn === store.state.selected);
+  return { name: "spread", title: "Over ranks", keys: ["matches", "figure"], show, mark };
 }
 
 /** @param {number} calls */
@@ -58,10 +61,33 @@ function formatMeanCalls(calls) {
   return formatCount(whole) + (Number.isInteger(calls) ? "" : `.${tenths}`);
 }
 
+/**
+ * @param {Profile} profile
+ * @param {Store} store
+ * @returns {Tab | null}
+ */
+export function rankTab({ ranks }, store) {
+  if (!ranks) {
+    return null;
+  }
+  const { list, slowest } = ranks;
+  /** @param {Rank} rank */
+  const keyOf = ({ rank }) => `rank-${rank}`;
+  /** @type {Table<Rank>} */
+  const table = new Table(
+    "rank", store, (rank) => store.toggle("threads", keyOf(rank)), "Outside MPI");
+  table.show(rankColumns(ranks), list);
+  const show = () => {
+    table.mark((rank) => keyOf(rank) === store.state.scope?.key);
+    return formatCountOf(list.length, "rank")
+      + (slowest === null ? "" : `; the slowest is rank ${slowest}`)
+      + (store.state.stretch ? ", for the whole run" : "");
+  };
+  return { name: "rank", title: "Ranks", keys: ["scope", "stretch"], show };
+}
+
 /** @param {Ranks} ranks */
-function showRankList({ list, slowest }) {
-  byId("rank-summary").textContent = formatCountOf(list.length, "rank")
-    + (slowest === null ? "" : `; the slowest is rank ${slowest}`);
+function rankColumns({ list, slowest }) {
   const longest = list.reduce((most, rank) => Math.max(most, rank.seconds), 0);
   /** @type {Column<Rank>[]} */
   const columns = [{
@@ -81,9 +107,7 @@ function showRankList({ list, slowest }) {
         "In MPI", "Seconds under calls to MPI, where a rank waits for others",
         (rank) => rank.mpi_seconds, longest));
   }
-  /** @type {Table<Rank>} */
-  const table = new Table(byId("rank-table"), () => {}, "Outside MPI");
-  table.show(columns, list);
+  return columns;
 }
 
 /**

@@ -1,72 +1,68 @@
-// The choice of a process or a thread.
+// The choice of a rank, a process or threads.
 
 import { byId, make } from "./dom.js";
-import { figuresOfThreads } from "./figures.js";
 import { formatCountOf, formatSeconds } from "./format.js";
 
 /** @import { Process, Profile, Thread } from "./profile.js" */
 /** @import { Store } from "./store.js" */
 
-/** @typedef {{ text: string, seconds: number, threads: number[] }} Choice */
+/**
+ * @typedef {object} Scope
+ * @property {string} key Stands for it in the address.
+ * @property {string} group The title of its part of the menu.
+ * @property {string} text
+ * @property {Set<number>} threads
+ */
 
 /** Long enough to recognise a command, short enough for a menu. */
-const COMMAND_LENGTH = 48;
+const COMMAND_LENGTH = 72;
+const WORD_LENGTH = 32;
 
 /**
  * @param {Profile} profile
- * @param {Store} store
+ * @returns {Scope[]}
  */
-export function offerScopes(profile, store) {
-  if (profile.weights.length === 0) {
-    return;
+export function scopesOf({ run: { processes, threads }, hasAllStacks }) {
+  if (!hasAllStacks || threads.length < 2) {
+    return [];
   }
-  const menu = /** @type {HTMLSelectElement} */ (byId("scope"));
-  const wholeRun = store.state.figures;
-  const groups = Object.entries(choicesOf(profile))
-    .filter(([, choices]) => choices.length > 1);
-  const choices = groups.flatMap(([, members]) => members);
-
-  menu.hidden = false;
-  menu.append(optionFor({ text: "Whole run", seconds: profile.seconds }));
-  for (const [label, members] of groups) {
-    const group = menu.appendChild(make("optgroup", { label }));
-    for (const choice of members) {
-      group.append(optionFor(choice));
+  const commands = distinctCommands(processes);
+  /** @type {(group: string, keyOf: (thread: Thread, index: number) => string,
+   *   textOf: (thread: Thread, count: number) => string) => Scope[]} */
+  const scopes = (group, keyOf, textOf) => {
+    /** @type {Map<string, Scope>} */
+    const found = new Map();
+    for (const [index, thread] of threads.entries()) {
+      const key = keyOf(thread, index);
+      const scope = found.get(key) ?? { key, group, text: "", threads: new Set() };
+      found.set(key, scope);
+      scope.text = textOf(thread, scope.threads.add(index).size);
     }
-  }
-  menu.addEventListener("change", () => {
-    const choice = choices[menu.selectedIndex - 1];
-    store.set({
-      figures: choice ? figuresOfThreads(profile, new Set(choice.threads)) : wholeRun,
-    });
-  });
-}
-
-/** @param {{ text: string, seconds: number }} choice */
-function optionFor({ text, seconds }) {
-  return make("option", {}, `${text}: ${formatSeconds(seconds)} s`);
+    return found.size > 1 ? [...found.values()].filter(({ key }) => key) : [];
+  };
+  /** @param {Thread} thread */
+  const rankOf = ({ process }) => processes[process].rank;
+  const byName = scopes("Threads by name", ({ name }) => `name-${name}`,
+    ({ name }, count) => `${name} (${formatCountOf(count, "thread")})`);
+  return [
+    ...scopes("Ranks",
+      (thread) => (rankOf(thread) === null ? "" : `rank-${rankOf(thread)}`),
+      (thread) => `rank ${rankOf(thread)}`),
+    ...scopes("Processes", ({ process }) => `process-${process}`,
+      ({ process }) => `${processName(processes[process])}, ${commands[process]}`),
+    ...byName.length < threads.length ? byName : [],
+    ...scopes("Threads", (_, index) => `thread-${index}`,
+      (thread) => threadName(processes, thread)),
+  ];
 }
 
 /**
- * @param {Profile} profile
- * @returns {Record<string, Choice[]>} By the title of their part of the menu.
+ * @param {Process[]} processes
+ * @param {Thread} thread
  */
-function choicesOf({ processes, threads }) {
-  /** @param {Thread} thread */
-  const threadText = ({ name, tid, process }) => {
-    const within = processes.length > 1 ? ` of ${processName(processes[process])}` : "";
-    return `${name} (${tid ? `thread ${tid}` : "several threads"}${within})`;
-  };
-  const byName = groupThreads(threads, (thread) => thread.name,
-    ({ name }, count) => `${name} (${formatCountOf(count, "thread")})`);
-  return {
-    "Processes": groupThreads(threads, (thread) => thread.process, (thread) => {
-      const process = processes[thread.process];
-      return `${processName(process)}, ${process.command.slice(0, COMMAND_LENGTH)}`;
-    }),
-    "Threads by name": byName.length < threads.length ? byName : [],
-    "Threads": groupThreads(threads, (thread) => thread, threadText),
-  };
+export function threadName(processes, { name, tid, process }) {
+  const within = processes.length > 1 ? ` of ${processName(processes[process])}` : "";
+  return `${name} (${tid ? `thread ${tid}` : "several threads"}${within})`;
 }
 
 /** @param {Process} process */
@@ -75,20 +71,78 @@ function processName({ pid, rank }) {
 }
 
 /**
- * One choice for each key, the busiest first.
- * @param {Thread[]} threads
- * @param {(thread: Thread) => unknown} keyOf
- * @param {(member: Thread, count: number) => string} textOf
+ * Each command, shortened.  A long one keeps the arguments in which it differs
+ * from the other commands that run its program, the rarest before the others.
+ * @param {Process[]} processes
  */
-function groupThreads(threads, keyOf, textOf) {
-  /** @type {Map<unknown, Choice>} */
-  const groups = new Map();
-  for (const [index, thread] of threads.entries()) {
-    const group = groups.get(keyOf(thread)) ?? { text: "", seconds: 0, threads: [] };
-    groups.set(keyOf(thread), group);
-    group.seconds += thread.seconds;
-    group.threads.push(index);
-    group.text = textOf(thread, group.threads.length);
+function distinctCommands(processes) {
+  const commands = processes.map(({ title, command }) => {
+    const [path, ...words] = (title || command).split(" ");
+    return [path.slice(path.lastIndexOf("/") + 1), ...words];
+  });
+  /** @type {Map<string, number>} */
+  const uses = new Map();
+  for (const words of commands) {
+    for (const word of new Set(words)) {
+      uses.set(`${words[0]} ${word}`, (uses.get(`${words[0]} ${word}`) ?? 0) + 1);
+    }
   }
-  return [...groups.values()].sort((a, b) => b.seconds - a.seconds);
+  return commands.map(([program, ...words]) => {
+    const short = words.map((word) => (
+      word.length > WORD_LENGTH ? `\u2026${word.slice(1 - WORD_LENGTH)}` : word));
+    /** @param {number} at An operand says more than an option. */
+    const commonness = (at) => 2 * Number(uses.get(`${program} ${words[at]}`))
+      + Number(words[at].startsWith("-"));
+    let room = COMMAND_LENGTH - program.length;
+    const kept = new Set([...words.keys()].sort((a, b) => commonness(a) - commonness(b))
+      .filter((at) => (room -= short[at].length + 1) >= 0));
+    return [program, ...short.flatMap((word, at) => {
+      const gap = at === 0 || kept.has(at - 1) ? ["\u2026"] : [];
+      return kept.has(at) ? [word] : gap;
+    })].join(" ");
+  });
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Store} store
+ */
+export function offerScopes(profile, store) {
+  const { scopes } = store.state;
+  if (scopes.length === 0) {
+    return;
+  }
+  const menu = /** @type {HTMLSelectElement} */ (byId("scope"));
+  menu.hidden = false;
+  menu.addEventListener("change", () => store.go({ threads: menu.value }));
+  store.watch(["time"], () => menu.replaceChildren(...scopeOptions(profile, store)));
+  store.watch(["time", "scope"], () => {
+    menu.value = store.state.scope?.key ?? "";
+  });
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Store} store
+ */
+function* scopeOptions(profile, { state: { scopes, figures, stretch } }) {
+  const byThread = new Float64Array(profile.run.threads.length);
+  profile.weights.forEach(({ thread }, at) => {
+    byThread[thread] += figures.weightsOfAll[at];
+  });
+  /** @param {Iterable<number>} threads */
+  const timeOf = (threads) => [...threads].reduce((sum, at) => sum + byThread[at], 0);
+  /** @type {(value: string, text: string, seconds: number) => HTMLElement} */
+  const option = (value, text, seconds) => make(
+    "option", { value }, `${text}: ${formatSeconds(seconds)} s`);
+
+  yield option("", stretch ? "All threads" : "Whole run", timeOf(byThread.keys()));
+  for (const label of new Set(scopes.map(({ group }) => group))) {
+    const group = make("optgroup", { label });
+    scopes.filter((scope) => scope.group === label)
+      .map((scope) => ({ ...scope, seconds: timeOf(scope.threads) }))
+      .sort((a, b) => b.seconds - a.seconds)
+      .forEach(({ key, text, seconds }) => group.append(option(key, text, seconds)));
+    yield group;
+  }
 }

@@ -1,10 +1,12 @@
 // A table that sorts by any column and whose rows can be chosen by mouse or
 // keyboard.  Rows enter the page in batches, as the reader nears the last.
+// The whole table is one stop for Tab.
 
-import { make, onKeys, scrollToShow } from "./dom.js";
+import { byId, make, onKeys, scrollToShow } from "./dom.js";
 import { formatCount } from "./format.js";
 
 /** @import { Content } from "./dom.js" */
+/** @import { Store } from "./store.js" */
 
 /**
  * @template Row
@@ -13,44 +15,59 @@ import { formatCount } from "./format.js";
  * @property {string} kind Its class in the style.  "name" and "text" sort
  *   upwards at first, all others downwards.
  * @property {string} [hint]
- * @property {(row: Row) => number | string} key
+ * @property {(row: Row) => number | string} [key] Without it, it cannot be sorted by.
  * @property {(row: Row) => Content} cell
  */
 
-const BATCH = 200;
+const BATCH = 60;
 const PAGE = 10;
 
 /** @template Row */
 export class Table {
   /**
-   * @param {HTMLElement} home An element that scrolls.
+   * @param {string} name The page has an element NAME-table that scrolls.
+   * @param {Store} store Its choice sort-NAME is a title after "+" or "-".
    * @param {(row: Row) => void} choose
    * @param {string} sortTitle The column to sort by at first.  While there is
    *   none of this title, rows keep their order.
    */
-  constructor(home, choose, sortTitle) {
+  constructor(name, store, choose, sortTitle) {
+    const home = byId(`${name}-table`);
     this.home = home;
+    this.store = store;
     this.choose = choose;
-    this.sortTitle = sortTitle;
-    this.isAscending = false;
+    this.sortChoice = `sort-${name}`;
+    this.firstOrder = `-${sortTitle}`;
     /** @type {Column<Row>[]} */
     this.columns = [];
     /** @type {Row[]} */
+    this.unsorted = [];
+    /** @type {Row[]} */
     this.rows = [];
-    /** @type {Row | null} */
-    this.current = null;
+    /** @type {(row: Row) => boolean} */
+    this.isCurrent = () => false;
+    this.whenEmpty = "";
+    /** Asking the browser would make it lay out the whole page. */
+    this.isScrolled = false;
     this.head = make("tr", {});
     this.body = make("tbody", {});
     this.foot = make("p", { class: "table-foot" });
     const label = { "aria-label": home.dataset.label ?? "" };
+    home.tabIndex = -1;
     home.append(
       make("table", label, make("thead", {}, this.head), this.body), this.foot);
+    this.listen();
+  }
+
+  listen() {
+    const { home } = this;
+    this.store.onChange([this.sortChoice], () => this.refill());
     home.addEventListener("scroll", () => {
-      if (home.scrollTop + 2 * home.clientHeight > home.scrollHeight) {
-        this.extend(this.body.rows.length + BATCH);
-      }
+      this.isScrolled = home.scrollTop > 0;
+      this.fillWindow();
     });
-    onKeys(this.body, {
+    new ResizeObserver(() => this.fillWindow()).observe(home);
+    onKeys(home, {
       ArrowUp: () => this.moveFocus(-1),
       ArrowDown: () => this.moveFocus(1),
       PageUp: () => this.moveFocus(-PAGE),
@@ -58,57 +75,105 @@ export class Table {
       Home: () => this.moveFocus(-Infinity),
       Enter: () => this.focusedLine()?.click(),
       " ": () => this.focusedLine()?.click(),
+      s: () => this.sortByNext(1),
+      S: () => this.sortByNext(0),
     });
+  }
+
+  fillWindow() {
+    const { scrollTop, clientHeight, scrollHeight } = this.home;
+    if (clientHeight > 0 && scrollTop + 2 * clientHeight > scrollHeight) {
+      this.extend(this.body.rows.length + BATCH);
+    }
   }
 
   /**
    * @param {Column<Row>[]} columns
    * @param {Row[]} rows
    */
-  show(columns, rows) {
+  show(columns, rows, whenEmpty = "None") {
     this.columns = columns;
-    this.rows = rows;
+    this.unsorted = rows;
+    this.whenEmpty = whenEmpty;
     this.head.replaceChildren(...columns.map((column) => this.heading(column)));
     this.refill();
   }
 
-  /** @param {Row | null} row The one to mark as chosen. */
-  mark(row) {
-    this.current = row;
-    this.body.querySelector("[aria-current='true']")?.removeAttribute("aria-current");
-    const line = row && this.body.rows[this.rows.indexOf(row)];
-    if (line) {
-      line.setAttribute("aria-current", "true");
+  /** @param {(row: Row) => boolean} isCurrent Which rows to mark as chosen. */
+  mark(isCurrent) {
+    this.isCurrent = isCurrent;
+    for (const line of this.body.rows) {
+      const row = this.rows[line.sectionRowIndex];
+      line.setAttribute("aria-current", String(isCurrent(row)));
+    }
+  }
+
+  /**
+   * Scroll to a row, with some rows on either side of it.
+   * @param {number} index
+   */
+  reveal(index, rowsAround = 0) {
+    this.extend(index + BATCH);
+    const line = this.body.rows[index];
+    if (line && this.home.clientHeight > 0) {
       const { offsetTop: top, offsetHeight: height } = line;
-      scrollToShow(this.home, top - this.head.offsetHeight, top + height);
+      const around = rowsAround * height;
+      scrollToShow(
+        this.home, top - this.head.offsetHeight - around, top + height + around);
+      this.isScrolled = true;
     }
   }
 
   /** @param {Column<Row>} column */
   heading(column) {
-    const button = make("button", { title: column.hint ?? "" }, column.title);
-    button.addEventListener("click", () => {
-      this.isAscending = this.sortTitle === column.title
-        ? !this.isAscending : ["name", "text"].includes(column.kind);
-      this.sortTitle = column.title;
-      this.refill();
-    });
-    return make("th", { scope: "col", class: column.kind }, button);
+    const attributes = { title: column.hint ?? "", tabindex: "-1" };
+    const button = make("button", attributes, column.title);
+    button.addEventListener("click", () => this.sortBy(column));
+    return make(
+      "th", { scope: "col", class: column.kind }, column.key ? button : column.title);
+  }
+
+  get order() {
+    const order = this.store.choices[this.sortChoice] || this.firstOrder;
+    return { title: order.slice(1), isAscending: order.startsWith("+") };
+  }
+
+  /** @param {Column<Row>} column */
+  sortBy({ title, kind }) {
+    const { order } = this;
+    const isAscending = order.title === title
+      ? !order.isAscending : ["name", "text"].includes(kind);
+    this.store.go({ [this.sortChoice]: (isAscending ? "+" : "-") + title });
+  }
+
+  /** @param {number} step 0 reverses the order. */
+  sortByNext(step) {
+    const columns = this.columns.filter(({ key }) => key);
+    const at = columns.findIndex(({ title }) => title === this.order.title);
+    const column = columns[(at + step) % columns.length];
+    if (column) {
+      this.sortBy(column);
+    }
   }
 
   refill() {
-    const order = this.isAscending ? "ascending" : "descending";
-    for (const [index, column] of this.columns.entries()) {
-      const isSorted = column.title === this.sortTitle;
+    const { title: sortTitle, isAscending } = this.order;
+    const order = isAscending ? "ascending" : "descending";
+    this.rows = this.unsorted;
+    for (const [index, { title, key }] of this.columns.entries()) {
+      const isSorted = title === sortTitle;
       this.head.cells[index].setAttribute("aria-sort", isSorted ? order : "none");
-      if (isSorted) {
-        this.rows = sortedBy(this.rows, column.key, this.isAscending);
+      if (isSorted && key) {
+        this.rows = sortedBy(this.rows, key, isAscending);
       }
     }
-    const hadFocus = this.focusedLine();
+    const hadFocus = this.focusedLine() ?? document.activeElement === this.foot;
     this.body.replaceChildren();
     this.extend(BATCH);
-    this.home.scrollTop = 0;
+    this.foot.tabIndex = this.rows.length > 0 ? -1 : 0;
+    if (this.isScrolled) {
+      this.home.scrollTop = 0;
+    }
     if (hadFocus) {
       this.moveFocus(0);
     }
@@ -121,22 +186,19 @@ export class Table {
     }
     const rest = this.rows.length - this.body.rows.length;
     const more = rest > 0 ? `${formatCount(rest)} more below` : "";
-    this.foot.textContent = this.rows.length > 0 ? more : "None";
+    this.foot.textContent = this.rows.length > 0 ? more : this.whenEmpty;
   }
 
   /** @param {Row} row */
   line(row) {
     const line = make(
       "tr",
-      { "aria-current": String(row === this.current) },
+      { "aria-current": String(this.isCurrent(row)) },
       ...this.columns.map(
         (column) => make("td", { class: column.kind }, column.cell(row))));
     line.tabIndex = this.body.firstChild ? -1 : 0;
-    line.addEventListener("click", () => {
-      this.mark(row);
-      this.choose(row);
-    });
-    // The table is one stop for Tab: the row that last had the focus.
+    line.addEventListener("click", () => this.choose(row));
+    // The stop for Tab is the row that last had the focus.
     line.addEventListener("focus", () => {
       this.body.querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
       line.tabIndex = 0;
@@ -155,7 +217,7 @@ export class Table {
     const wanted = (this.focusedLine()?.sectionRowIndex ?? 0) + step;
     const index = Math.max(Math.min(wanted, this.rows.length - 1), 0);
     this.extend(index + 1);
-    this.body.rows[index]?.focus();
+    (this.body.rows[index] ?? this.foot).focus();
   }
 }
 

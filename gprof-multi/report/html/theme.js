@@ -7,15 +7,17 @@ import { byId } from "./dom.js";
 /** @param {Store} store */
 export function offerThemes(store) {
   const system = matchMedia("(prefers-color-scheme: dark)");
-  /** @param {boolean} isDark */
-  const apply = (isDark) => {
-    const theme = isDark ? "dark" : "light";
-    document.documentElement.dataset.theme = theme;
-    byId("theme").setAttribute("aria-pressed", String(isDark));
-    store.set({ theme });
+  const isDark = () => (
+    store.choices.theme ? store.choices.theme === "dark" : system.matches);
+  const apply = () => {
+    document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+    byId("theme").setAttribute("aria-pressed", String(isDark()));
   };
-  system.addEventListener("change", () => apply(system.matches));
+  store.watch(["theme"], apply);
+  system.addEventListener("change", () => {
+    apply();
+    store.announce("theme");
+  });
   byId("theme").addEventListener(
-    "click", () => apply(store.state.theme !== "dark"));
-  apply(system.matches);
+    "click", () => store.go({ theme: isDark() ? "light" : "dark" }));
 }

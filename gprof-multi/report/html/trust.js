@@ -1,66 +1,140 @@
-// What was run, and the figures that say how far to trust the rest.
+// What was run, the figures of the selection, and how far to trust them.
 
+import { sharesOfTime } from "./activity.js";
+import { callsGrowth, secondsGrowth, swatch } from "./cells.js";
+import { changeInCalls, isTimed } from "./changes.js";
 import { byId, fact, make, span } from "./dom.js";
 import {
   formatCount, formatCountOf, formatList, formatSeconds, formatShare,
 } from "./format.js";
 
-/** @import { Profile, Quality } from "./profile.js" */
+/** @import { Change } from "./changes.js" */
+/** @import { Profile, Quality, Run } from "./profile.js" */
+/** @import { State } from "./state.js" */
+/** @import { Store } from "./store.js" */
 
-/** @param {Profile} profile */
-export function showRun(profile) {
-  const { processes, objects, quality } = profile;
-  const title = processes[0]?.command ?? objects[0]?.label ?? "";
+/**
+ * @param {Profile} profile
+ * @param {Store} store
+ */
+export function showRun(profile, store) {
+  const { run, diff } = profile;
+  const title = run.processes[0]?.command ?? profile.objects[0]?.label ?? "";
   document.title = `${title} - gprof-multi`;
   byId("command").textContent = title;
   byId("command").title = title;
   byId("generator").textContent = profile.generator;
 
-  const time = profile.seconds > 0 ? `${formatSeconds(profile.seconds)} s` : "none";
-  byId("trust-facts").append(
-    fact(quality?.clock === "wall" ? "Wall time" : "CPU time", time),
-    ...quality?.clock === "wall" ? [blockedFact(profile)] : [],
-    fact("Samples", formatCount(profile.samples)),
-    ...quality ? samplingFacts(profile, quality) : []);
+  const notes = [
+    ...diff ? [describeOldRun(diff.run), ...remarksOn(diff.run, true)] : [],
+    ...remarksOn(run, false), ...remarksOnPage(profile),
+  ];
+  /** @param {HTMLElement} note */
+  const isWarning = (note) => Number(note.className === "warning");
+  byId("trust-notes").append(...notes.sort((a, b) => isWarning(b) - isWarning(a)));
 
-  byId("trust-notes").append(
-    ...profile.remarks.map(({ topic, text, isWarning }) =>
-      make("li", isWarning ? { class: "warning" } : {}, `${topic} ${text}`)),
-    ...remarksOnPage(profile));
-}
-
-/** @param {Profile} profile */
-function blockedFact({ threads, seconds }) {
-  const blocked = threads.reduce((sum, thread) => sum + thread.blocked_seconds, 0);
-  return fact("Blocked", formatShare(blocked, seconds));
+  store.watch(["figures"], () => {
+    const { isWholeRun } = store.state.figures;
+    byId("trust-notes").classList.toggle("of-whole-run", !isWholeRun);
+    byId("trust-facts").replaceChildren(...selectionFacts(profile, store.state),
+      ...isWholeRun && run.quality ? samplingFacts(run, run.quality) : []);
+    byId("change-facts").replaceChildren(
+      ...isWholeRun && diff ? changeFacts(diff.whole) : []);
+  });
 }
 
 /**
  * @param {Profile} profile
+ * @param {State} state
+ */
+function selectionFacts(profile, { figures, scope, stretch }) {
+  const { run, weights } = profile;
+  const time = figures.seconds > 0 ? `${formatSeconds(figures.seconds)} s` : "none";
+  const samples = scope ? weights.reduce(
+    (sum, it) => sum + (scope.threads.has(it.thread) ? it.samples : 0), 0) : run.samples;
+  return [
+    fact(run.quality?.clock === "wall" ? "Wall time" : "CPU time", time),
+    ...profile.hasAllStacks ? sharesOfTime(profile, figures.weights).map((kind) => {
+      const item = fact(kind.title, kind.share, span("muted", kind.causes));
+      item.firstElementChild?.prepend(swatch(kind));
+      return item;
+    }) : [],
+    ...stretch ? [] : [fact("Samples", formatCount(samples))],
+  ];
+}
+
+/**
+ * @param {Run} run
  * @param {Quality} quality
  */
-function samplingFacts({ processes, sources }, quality) {
+function samplingFacts({ processes, sources, started }, quality) {
   const { hz_asked: asked, hz_reached: reached, whole_stacks: whole } = quality;
+  const lost = quality.lost_samples;
   const [first] = processes;
+  const rate = fact("Rate",
+    reached === null ? "" : `${formatCount(Math.round(reached))} Hz `,
+    span("muted", `${reached === null ? "" : "of "}${formatCount(asked)} Hz asked`));
   return [
-    fact("Rate",
-      reached === null ? "" : `${formatCount(Math.round(reached))} Hz `,
-      span("muted", `${reached === null ? "" : "of "}${formatCount(asked)} Hz asked`)),
-    fact("Source", sources),
+    rate,
+    fact("Source", span("muted", sources)),
     ...whole === null ? [] : [fact("Whole stacks", formatShare(whole, 1))],
-    fact("Samples lost", formatCount(quality.lost_samples)),
+    ...lost ? [fact("Samples lost", formatCount(lost))] : [],
     processes.length === 1
       ? fact("Process", `${first.pid} `, span("muted", `on ${first.host}`))
       : fact("Processes", `${formatCount(processes.length)} `,
           span("muted", `from ${formatCountOf(quality.runs, "run")}`)),
+    ...started ? [fact("Started", span("muted", started))] : [],
   ];
+}
+
+/** @param {Change} whole */
+function changeFacts(whole) {
+  const { before, after } = whole;
+  const [old, now] = [Number(before.self), Number(after.self)];
+  return [
+    ...isTimed(whole) ? [
+      fact("Time", `${formatSeconds(old)} \u2192 ${formatSeconds(now)} s `,
+        secondsGrowth(now - old)),
+    ] : [],
+    ...whole.callsCompare ? [
+      fact("Counted calls",
+        `${formatCount(before.calls ?? 0)} \u2192 ${formatCount(after.calls ?? 0)} `,
+        callsGrowth(changeInCalls(whole))),
+    ] : [],
+  ];
+}
+
+/** @param {Run} run */
+function describeOldRun({ processes, quality, seconds, samples, started }) {
+  const [first] = processes;
+  const parts = [
+    first?.command ?? "a classic profile",
+    processes.length === 1 ? `process ${first.pid} on ${first.host}` : "",
+    processes.length > 1 ? formatCountOf(processes.length, "process", "processes") : "",
+    started ? `started ${started}` : "",
+    `${formatSeconds(seconds)} s in ${formatCountOf(samples, "sample")}`,
+    quality ? `${formatCount(quality.hz_asked)} Hz asked` : "",
+  ];
+  return make("li", { class: "old-run" }, `Old run: ${parts.filter(Boolean).join("; ")}`);
+}
+
+/**
+ * Of the old run, only what makes its figures incomplete.
+ * @param {Run} run
+ * @param {boolean} isOld
+ */
+function remarksOn({ remarks }, isOld) {
+  return remarks.filter(({ isWarning }) => isWarning || !isOld).map(
+    ({ topic, text, isWarning }) => make(
+      "li", isWarning ? { class: "warning" } : {},
+      `${isOld ? "Old run: " : ""}${topic} ${text}`));
 }
 
 /**
  * What holds for this page and not for the text report.
  * @param {Profile} profile
  */
-function* remarksOnPage({ objects, isClassic, seconds, quality, outside }) {
+function* remarksOnPage({ objects, outside, run: { isClassic, seconds, quality } }) {
   const missing = objects.filter((object) => !object.isFound && !object.isPseudo);
   if (missing.length > 0) {
     yield make("li", { class: "warning" },
