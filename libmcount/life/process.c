@@ -179,7 +179,8 @@ void
 process_start_child (void)
 {
   signal_set mask = block_signals ();
-  if (own_pid)
+  /* GMON_COUNT may have seen the system call, and started the child.  */
+  if (own_pid && (own_pid != process_id () || (not_forked && !*not_forked)))
     start_child ();
   restore_signals (mask);
 }
