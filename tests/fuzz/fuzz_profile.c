@@ -1,5 +1,5 @@
-/* Extended profiles: reading, merging, narrowing, every format, and -s.  The
-   input is a file.  */
+/* Extended profiles: reading, merging, narrowing, every format, packs and -s.
+   The input is a file.  */
 
 #include "gprof-multi/cli/command_line.h"
 #include "gprof-multi/cli/prepare.h"
@@ -42,21 +42,47 @@ check_figures (const struct profile *profile)
     assert (profile->arcs.items[i].seconds <= most);
 }
 
+/* Load the file NAME, which was made from PROFILE's inputs, and delete it.  */
+static void
+reload (struct subject *again, char *name, const struct profile *profile,
+        struct options *options)
+{
+  struct inputs inputs = { 0 };
+  bool ok = inputs_sort (&inputs, &name, 1)
+            && subject_load (again, &inputs, options);
+  assert (ok
+          && (profile->window.is_set
+              || again->profile.seconds == profile->seconds));
+  unlink (name);
+  inputs_free (&inputs);
+}
+
 static void
 check_sum (const struct profile *profile, const struct inputs *inputs,
            struct options *options)
 {
   char *name = xasprintf ("gmon.sum.%d", getpid ());
-  struct inputs summed = { 0 };
   struct subject again = { 0 };
-  bool ok = sum_extended (inputs, name) && inputs_sort (&summed, &name, 1)
-            && subject_load (&again, &summed, options);
-  assert (ok && again.profile.seconds == profile->seconds);
+  bool ok = sum_extended (inputs, name);
+  assert (ok);
+  reload (&again, name, profile, options);
   assert (again.profile.functions.count == profile->functions.count);
   assert (again.profile.arcs.count == profile->arcs.count);
-  unlink (name);
   subject_free (&again);
-  inputs_free (&summed);
+  free (name);
+}
+
+static void
+check_pack (const struct subject *subject, struct options *options)
+{
+  char *name = xasprintf ("gmon.pack.%d", getpid ());
+  struct subject again = { 0 };
+  FILE *out = fopen (name, "w");
+  bool ok = write_pack (out, subject, &options->report);
+  fclose (out);
+  assert (ok);
+  reload (&again, name, &subject->profile, options);
+  subject_free (&again);
   free (name);
 }
 
@@ -67,13 +93,16 @@ try_report (const struct inputs *inputs, const struct format *format,
   struct options options;
   char *name = xstrdup (format->name);
   struct subject subject = { 0 };
-  options_parse (&options, 4,
-                 (char *[]){ "", option, "--format", name, NULL });
-  if (subject_load (&subject, inputs, &options))
+  if (options_parse (&options, 4,
+                     (char *[]){ "", option, "--format", name, NULL })
+      && subject_load (&subject, inputs, &options))
     {
       FILE *out = fopen ("/dev/null", "w");
       check_figures (&subject.profile);
-      format->write (out, &subject, &options.report);
+      if (format->write == write_pack)
+        check_pack (&subject, &options);
+      else
+        format->write (out, &subject, &options.report);
       fclose (out);
       if (format == formats)
         check_sum (&subject.profile, inputs, &options);
@@ -87,8 +116,10 @@ int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
   static char *const choices[]
-      = { "--threads", "--object=*p*", "--thread=*r*", "--no-demangle",
-          "-lzc",      "-Nmain",       "-kmain/",      "-arC" };
+      = { "--threads",  "--object=*p*", "--thread=*r*",   "--no-demangle",
+          "-lzc",       "-Nmain",       "-kmain/",        "-arC",
+          "--summary",  "--processes",  "--show-inlines", "--last=100ms",
+          "--until=1s", "--short-names" };
   struct inputs inputs = inputs_of (data, size);
   /* The last byte is padding in most files, so it is free to choose.  */
   char *option = choices[size ? data[size - 1] % COUNT_OF (choices) : 0];

@@ -78,6 +78,10 @@ def random_options(dice, names, target):
 
 def same_output(lab, gprof, arguments):
     theirs = lab.run([gprof, "-b"] + arguments, status=None)
+    if theirs.returncode < 0 and "-c" in arguments:
+        # gprof reads past the code and can die of it, and then it is no oracle.  We must still not fail.
+        assert lab.report(["--compat", "-b"] + arguments)
+        return
     ours = lab.reporter(["--compat", "-b"] + arguments, status=theirs.returncode)
     assert ours.stdout.split("\n") == theirs.stdout.split("\n"), " ".join(arguments)
 

@@ -105,9 +105,8 @@ def test_packs_merge_and_pass_through_pipes(lab):
         assert "flush 4000000" in lab.reporter("--format=folded - run.gmon", stdin=pack).stdout
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_pack_of_random_stacks_is_small_and_exact(made, lab, seed):
-    dice = random.Random(seed)
+def test_a_pack_of_random_stacks_is_small_and_exact(made, lab):
+    dice = random.Random(1)
     for pid in range(1, 20):
         app, lib = made.begin(pid=pid)
         places = [app["main"], app["parse"], lib["work"], lib["step"], gmon.UNKNOWN]

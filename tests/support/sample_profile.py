@@ -28,6 +28,18 @@ def add_process(out, library, **fields):
     out.sample([gmon.UNSAMPLED], 0.125, samples=0, end=gmon.NOT_TAKEN)
 
 
+def add_timed_process(out, library):
+    """A process with a title, a timeline, and code that only the profile names."""
+    add_process(out, library)
+    out.label(gmon.TITLE, "app: worker")
+    python = out.object("[python]", named=True, build_id=b"")
+    out.label(gmon.REAL_PATH, "python3", python)
+    out.timeline(dropped_until=0.125)
+    place = out.name(python.at(0x100), 0x20, "Parser.feed", "parser.py", 7, by_line=True)
+    out.event(out.sample([place.plus(2)], 0.25, activity=gmon.KERNEL, cause=gmon.SYSTEM_CALL, system_call=1), 0.25, 0.5)
+    out.event(out.sample([place], 1, activity=gmon.BLOCKED), 0.5, 1.5)
+
+
 def write_seeds(folder):
     library = Path("places.so")
     subprocess.run(["gcc", "-shared", "-nostdlib", "-Wl,-z,noseparate-code,-z,norelro", "-o", library,
@@ -37,6 +49,9 @@ def write_seeds(folder):
         for rank in range(ranks):
             add_process(out, library, pid=100 + rank, rank=rank, clock=ranks - 1)
         out.save(Path(folder) / f"ranks{ranks}", finished=ranks == 1)
+    out = gmon.Writer()
+    add_timed_process(out, library)
+    out.save(Path(folder) / "timed")
     library.unlink()
 
 
