@@ -189,6 +189,48 @@ separate_by_object (struct labelling *all, bool is_short)
   free (clashes);
 }
 
+static bool
+is_in_python_library (const struct function *function)
+{
+  return strstr (function->declared.file, "/lib/python")
+         || strstr (function->declared.file, "/lib64/python")
+         || *function->declared.file == '<';
+}
+
+static bool
+is_named_with_file (const struct labelling *all, size_t index)
+{
+  return object_of (all, index)->is_named
+         && function_at (all, index)->declared.file;
+}
+
+/* Python's namesakes, such as main and <module>, are told apart by their
+   places.  If just one is the user's own, that keeps the plain label.  */
+static void
+separate_by_place (struct labelling *all)
+{
+  uint32_t *firsts = find_firsts (all->labels, all->count);
+  uint32_t *own = xcalloc (all->count, sizeof *own);
+  bool *clashes = find_clashes (all, all->labels, NULL);
+  for (size_t i = 0; i < all->count; i++)
+    own[firsts[i]] += is_named_with_file (all, i)
+                      && !is_in_python_library (function_at (all, i));
+  for (size_t i = 0; i < all->count; i++)
+    {
+      const struct function *function = function_at (all, i);
+      if (!clashes[i] || !is_named_with_file (all, i)
+          || (own[firsts[i]] == 1 && !is_in_python_library (function)))
+        continue;
+      char *file = escape_text (path_end (function->declared.file, 2), "");
+      replace (&all->labels[i], xasprintf ("%s:%s:%" PRIu32, all->labels[i],
+                                           file, function->declared.line));
+      free (file);
+    }
+  free (clashes);
+  free (own);
+  free (firsts);
+}
+
 /* An inlined copy has no address of its own, and is left to be numbered.  */
 static void
 separate_by_address (struct labelling *all)
@@ -310,6 +352,7 @@ static void
 separate (struct labelling *all, bool is_short)
 {
   separate_by_object (all, is_short);
+  separate_by_place (all);
   if (is_short)
     for (unsigned detail = DETAIL_PARAMETERS;
          detail <= (DETAIL_PARAMETERS | DETAIL_ARGUMENTS); detail++)

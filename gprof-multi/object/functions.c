@@ -8,6 +8,7 @@
 #include "gprof-multi/object/symbols.h"
 #include "gprof-multi/object/unwind_ranges.h"
 #include "gprof-multi/support/prefix.h"
+#include "unwind/go_table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,6 +25,7 @@ enum
 enum evidence
 {
   UNWIND_RANGE,
+  GO_FUNCTION,
   LOCAL_LABEL,
   PLT_STUB,
   GLOBAL_LABEL,
@@ -146,6 +148,22 @@ claim_listed (struct builder *builder, struct elf_file *file,
         .is_guess = !symbol->size,
       };
     }
+}
+
+static void
+claim_go_functions (struct builder *builder, const struct elf_file *file)
+{
+  struct go_table table;
+  struct go_function function;
+  go_table_open (&table, file->bytes, file->size);
+  for (uint64_t i = 0; i < table.count; i++)
+    if (go_function_at (&table, i, &function) && *function.name)
+      *VECTOR_ADD (&builder->claims)
+          = (struct claim){ .start = function.entry,
+                            .size = function.end - function.entry,
+                            .name = function.name,
+                            .evidence = GO_FUNCTION,
+                            .binding = STB_GLOBAL };
 }
 
 static void
@@ -360,6 +378,8 @@ function_table_read (struct function_table *table, struct elf_file *file,
     {
       claim_symbols (&builder, &full, false);
       claim_symbols (&builder, &dynamic, true);
+      if (full.count < 2)
+        claim_go_functions (&builder, file);
     }
   for (size_t i = 0; i < unwound.count; i++)
     claim_range (&builder, unwound.items[i].start,

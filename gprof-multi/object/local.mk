@@ -38,6 +38,8 @@ libreporter_a_SOURCES += \
   gprof-multi/object/fragments.h \
   gprof-multi/object/functions.c \
   gprof-multi/object/functions.h \
+  gprof-multi/object/go_source.c \
+  gprof-multi/object/go_source.h \
   gprof-multi/object/identity.c \
   gprof-multi/object/identity.h \
   gprof-multi/object/line_filter.c \

@@ -5,6 +5,7 @@
 #include "gprof-multi/object/dynamic.h"
 #include "gprof-multi/object/elf_open.h"
 #include "gprof-multi/object/functions.h"
+#include "gprof-multi/object/go_source.h"
 #include "gprof-multi/object/identity.h"
 #include "gprof-multi/object/listed.h"
 #include "gprof-multi/object/search.h"
@@ -33,6 +34,8 @@ struct object
   string_list dotted_names;
   bool starts_lines_in_file_0;
   struct source_index *source;
+  bool sought_go_table;
+  struct go_table go_table;
 };
 
 static void
@@ -214,6 +217,15 @@ debug_file_of (struct object *object)
   return object->debug_file;
 }
 
+static const struct go_table *
+go_table_of (struct object *object)
+{
+  if (!object->sought_go_table)
+    go_table_open (&object->go_table, object->file->bytes, object->file->size);
+  object->sought_go_table = true;
+  return &object->go_table;
+}
+
 static struct function_table *
 functions_of (struct object *object)
 {
@@ -273,7 +285,7 @@ object_is_stripped (struct object *object)
 {
   if (object->answers)
     return object->answers->facts.is_stripped;
-  return !object->list.functions.count
+  return !object->list.functions.count && !go_table_of (object)->count
          && fullest_symbol_table (object->file, debug_file_of (object)).count
                 < 2;
 }
@@ -344,7 +356,8 @@ object_line_at (struct object *object, uint64_t address,
   const struct listed_function *listed
       = function_list_find (&object->list, address);
   if (!listed)
-    return source_line_at (source_of (object), address, place);
+    return source_line_at (source_of (object), address, place)
+           || go_line_at (go_table_of (object), address, place);
   *place = (struct source_place){ .file = listed->declared.file,
                                   .line = address - listed->start };
   return listed->by_line && place->file && place->line;
@@ -359,7 +372,8 @@ object_declaration (struct object *object, uint64_t start,
   const struct listed_function *listed
       = function_list_find (&object->list, start);
   if (!listed)
-    return source_declaration (source_of (object), start, place);
+    return source_declaration (source_of (object), start, place)
+           || go_declaration (go_table_of (object), start, place);
   *place = listed->declared;
   return place->file;
 }
