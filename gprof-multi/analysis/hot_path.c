@@ -12,13 +12,37 @@
 static bool
 is_installed (const char *path)
 {
-  static const char *const patterns[]
-      = { "/usr/[!ls]*",      "/usr/lib*",   "/usr/s[!r]*",
-          "/usr/local/[!s]*", "/lib/*",      "/lib64/*",
-          "/bin/*",           "/sbin/*",     "/rust*",
-          "*/include/c++/*",  "*/lib/gcc/*", "*/lib/clang/*",
-          "*/.cargo/*",       "*/pkg/mod/*", "*/lib/python[0-9]*",
-          "*/node_modules/*", "node:*",      "<*" };
+  static const char *const patterns[] = {
+    /* The system's, which leaves /usr/src and /usr/local/src.  */
+    "/usr/[!ls]*",
+    "/usr/lib*",
+    "/usr/s[!r]*",
+    "/usr/local/[!s]*",
+    "/lib/*",
+    "/lib64/*",
+    "/bin/*",
+    "/sbin/*",
+    "/nix/store/*",
+    /* Those of compilers and interpreters.  */
+    "/rustc/*",
+    "/rust/deps/*",
+    "*/.rustup/*",
+    "*/include/c++/*",
+    "*/lib/gcc/*",
+    "*/lib/clang/*",
+    "*/lib/python[0-9]*",
+    "node:*",
+    "<*",
+    /* Packages, installed or copied into the project.  */
+    "*/.cargo/*",
+    "*/pkg/mod/*",
+    "*/node_modules/*",
+    "*conda*/include/*",
+    "*/.conan*/*",
+    "*/vcpkg_installed/*",
+    "*/_deps/*",
+    "*/third[-_]party/*",
+  };
   for (size_t i = 0; i < COUNT_OF (patterns); i++)
     if (fnmatch (patterns[i], path, 0) == 0)
       return true;
@@ -142,8 +166,8 @@ by_time (const void *left, const void *right)
                                   : COMPARE (a->place.line, b->place.line);
 }
 
-hot_spots
-hottest_own_lines (const struct profile *profile)
+uint32_t *
+own_locations (const struct profile *profile)
 {
   const struct location *locations = profile->locations.items;
   bool *is_own = xcalloc (profile->locations.count, sizeof *is_own);
@@ -160,7 +184,6 @@ hottest_own_lines (const struct profile *profile)
       judged = it;
     }
 
-  struct line_sums sums = { 0 };
   uint32_t *innermost = xcalloc (profile->frames.count, sizeof *innermost);
   for (size_t i = 0; i < profile->frames.count; i++)
     {
@@ -168,14 +191,27 @@ hottest_own_lines (const struct profile *profile)
       innermost[i] = is_own[frame->location]     ? frame->location
                      : frame->parent != NO_INDEX ? innermost[frame->parent]
                                                  : NO_INDEX;
-      if (innermost[i] != NO_INDEX && frame->seconds > 0)
-        add_to_line (&sums, 0, &locations[innermost[i]], frame->seconds);
+    }
+  free (is_own);
+  return innermost;
+}
+
+hot_spots
+hottest_own_lines (const struct profile *profile, const uint32_t *own,
+                   uint32_t function)
+{
+  struct line_sums sums = { 0 };
+  for (size_t i = 0; i < profile->frames.count; i++)
+    {
+      const struct stack_node *frame = &profile->frames.items[i];
+      if (own[i] != NO_INDEX && frame->seconds > 0
+          && (function == NO_INDEX || function == frame->function))
+        add_to_line (&sums, 0, &profile->locations.items[own[i]],
+                     frame->seconds);
     }
   if (sums.spots.count)
     qsort (sums.spots.items, sums.spots.count, sizeof *sums.spots.items,
            by_time);
   map_free (&sums.index);
-  free (innermost);
-  free (is_own);
   return sums.spots;
 }

@@ -21,9 +21,15 @@ typedef VECTOR (struct hot_spot) hot_spots;
    mostly calls the next.  */
 hot_spots hottest_path (const struct profile *profile);
 
-/* Each stack's time goes to its innermost line in the user's own code.  Return
-   those lines, the most time first.  */
-hot_spots hottest_own_lines (const struct profile *profile);
+/* A new array with, for each of the profile's FRAMES, the innermost location
+   of its stack that has a line in the user's own code, or NO_INDEX.  */
+uint32_t *own_locations (const struct profile *profile);
+
+/* Each stack's time goes to the line that OWN, such an array, has for it.
+   Return those lines, the most time first.  Only the stacks that end in
+   FUNCTION count, unless that is NO_INDEX.  */
+hot_spots hottest_own_lines (const struct profile *profile,
+                             const uint32_t *own, uint32_t function);
 
 /* Whether the code of FUNCTION at PLACE seems to be the user's, and neither
    the system's nor that of a package.  */

@@ -65,7 +65,7 @@ set_moment (struct options *options, const struct option_row *row,
 }
 
 static const struct option_row general_rows[] = {
-  { 0, "summary", NULL, "one screen: the hottest functions, path and lines",
+  { 0, "summary", NULL, "one screen: hottest lines, functions and path",
     option_set_flag, OPTION_FIELD (report.show_summary) },
   { 0, "list", "SPEC", "a function's source, with the time of each line",
     option_add_string, OPTION_FIELD (report.listed) },
@@ -112,6 +112,8 @@ static const struct option_row general_rows[] = {
     option_add_folders, OPTION_FIELD (object_path) },
   { 0, "short-names", NULL, "leave out parameters and template arguments",
     option_set_flag, OPTION_FIELD (short_names) },
+  { 0, "full-names", NULL, "keep them on a terminal and in dot too",
+    option_set_flag, OPTION_FIELD (report.has_full_names) },
   { 0, "no-source", NULL, "put no source or instructions in the page",
     option_set_flag, OPTION_FIELD (report.omits_source) },
   { 0, "no-demangle", NULL, "leave names mangled", option_set_flag,
@@ -229,7 +231,10 @@ choose_parts (struct options *options)
   report->has_sections = is_text && !has_view && !report->is_for_terminal;
   report->wants_detail = report->show_summary || has_listings;
   report->wants_code = report->disassembled.count;
-  options->short_names |= options->is_paged && !report->wants_detail;
+  /* The summary and listings take short labels from among the full ones.  */
+  options->short_names
+      |= !report->has_full_names && !report->wants_detail
+         && (options->is_paged || options->format->write == write_dot);
 }
 
 static bool

@@ -4,14 +4,22 @@
 #include "gprof-multi/cli/prepare.h"
 #include "gprof-multi/cli/top_target.h"
 #include "gprof-multi/load/watch.h"
+#include "gprof-multi/load/window.h"
 #include "gprof-multi/report/top_screen.h"
 #include "gprof-multi/support/full_screen.h"
+#include "gprof-multi/support/output.h"
 
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
 #define PERIOD 1.0
+
+enum
+{
+  /* A load may fail by chance, as when a file is removed meanwhile.  */
+  MOST_FAILURES = 3
+};
 
 struct top
 {
@@ -61,8 +69,8 @@ refresh (struct top *top)
 static void
 print_screen (FILE *out, struct top *top, const struct screen *screen)
 {
-  struct sheet sheet
-      = { .out = out, .screen = screen, .profile = &top->shown.profile };
+  struct sheet sheet = sheet_new (out, screen, &top->shown.profile);
+  sheet.has_full_names = top->options->report.has_full_names;
   if (top->period > 0)
     print_top (&sheet, &top->view, top->name, top->processes, top->period);
   else
@@ -97,23 +105,25 @@ obey (struct top_view *view, int key)
 static bool
 show_live (struct top *top)
 {
-  bool ok = true, goes_on = true;
+  bool goes_on = true;
+  unsigned failures = 0;
   full_screen_enter ();
-  while (ok && goes_on && top->watch.live)
+  while (failures < MOST_FAILURES && goes_on && top->watch.live)
     {
       draw (top);
       double left = top->loaded_at + PERIOD - now ();
       if (left > 0)
         goes_on = obey (&top->view, full_screen_key (left));
       else
-        ok = refresh (top);
+        {
+          full_screen_forget_messages ();
+          failures = refresh (top) ? 0 : failures + 1;
+        }
     }
   full_screen_leave ();
-  if (!ok)
-    return fail ("%s: cannot be read any more", top->name);
-  if (goes_on)
+  if (goes_on && !top->watch.live)
     puts ("The run has ended.");
-  return true;
+  return failures < MOST_FAILURES;
 }
 
 static bool
@@ -123,8 +133,10 @@ show_once (struct top *top)
   usleep ((useconds_t)(PERIOD * 1e6));
   if (!refresh (top))
     return false;
-  print_screen (stdout, top, &screen);
-  return true;
+  struct output output;
+  output_open (&output, NULL);
+  print_screen (output.stream, top, &screen);
+  return output_close (&output, true);
 }
 
 static bool
@@ -158,7 +170,8 @@ static const char help[]
       "\n"
       "Options, as for a report:\n"
       "      --object=GLOB, --thread=GLOB, --process=GLOB, --hide-inlines,\n"
-      "      --object-path=DIR[:DIR], --no-demangle, -h, --help\n"
+      "      --object-path=DIR[:DIR], --full-names, --no-demangle, -h, "
+      "--help\n"
       "\n"
       "Keys:\n"
       "  s         sort by self time, total time or calls\n"
@@ -167,14 +180,27 @@ static const char help[]
       "  p, Space  pause or go on\n"
       "  q, Esc    quit\n";
 
+static bool
+check_options (const struct options *options)
+{
+  const struct report_request *report = &options->report;
+  if (options->operands.count > 1)
+    return fail ("top follows one process, profile or folder");
+  return !(options->output || options->format->write != write_text
+           || options->has_gprof_options || options->sum
+           || options->old_files.count || options->base_files.count
+           || stretch_is_asked (&options->stretch) || report->listed.count
+           || report->disassembled.count || report->show_threads
+           || report->show_processes || report->object_graph)
+         || fail ("top has one view; such options are for a report");
+}
+
 int
 top_main (int argc, char **argv)
 {
   struct options options;
   int status = EXIT_USAGE;
-  if (!options_parse (&options, argc, argv)
-      || (options.operands.count > 1
-          && !fail ("top follows one process, profile or folder")))
+  if (!options_parse (&options, argc, argv) || !check_options (&options))
     fputs ("Try 'gprof-multi top --help' for more information.\n", stderr);
   else if (options.help)
     status = fputs (help, stdout) < 0 ? EXIT_BAD_INPUT : EXIT_SUCCESS;

@@ -3,15 +3,13 @@
 #include "gprof-multi/analysis/hot_path.h"
 #include "gprof-multi/analysis/summary.h"
 #include "gprof-multi/object/advice.h"
+#include "gprof-multi/report/runtime_advice.h"
 #include "gprof-multi/support/escape.h"
 #include "gprof-multi/support/path.h"
 #include "gprof-multi/support/quote.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The percentage of a run from which a gap is worth a sentence.  */
-#define MUCH 10
 
 enum
 {
@@ -27,6 +25,7 @@ struct gaps
 {
   double nameless;
   double lineless; /* In the user's own code.  */
+  double with_lines;
 };
 
 static struct gaps *
@@ -42,10 +41,12 @@ find_gaps (const struct profile *profile)
   for (size_t i = 0; profile->has_lines && i < profile->locations.count; i++)
     {
       const struct location *it = &profile->locations.items[i];
-      if (it->seconds > 0 && !it->place.file
-          && is_own_code (profile, it->function, it->place))
-        gaps[profile->functions.items[it->function].object].lineless
-            += it->seconds;
+      struct gaps *gap = &gaps[profile->functions.items[it->function].object];
+      if (it->place.file)
+        gap->with_lines += it->seconds;
+      else if (it->seconds > 0
+               && is_own_code (profile, it->function, it->place))
+        gap->lineless += it->seconds;
     }
   return gaps;
 }
@@ -71,7 +72,9 @@ advise_on_objects (string_list *advice, const struct profile *profile)
           free (printable);
           free (step);
         }
-      else if (percent (gaps[i].lineless, profile->run_seconds) >= MUCH)
+      /* Even with -g, compilers leave some instructions without a line.  */
+      else if (percent (gaps[i].lineless, profile->run_seconds) >= MUCH
+               && gaps[i].lineless > 2 * gaps[i].with_lines)
         *VECTOR_ADD (advice)
             = xasprintf ("for lines and inlined functions, build %s with -g",
                          object->label);
@@ -102,29 +105,12 @@ advise_on_uncounted (string_list *advice, const struct profile *profile)
   free (name);
 }
 
-static bool
-has_object (const struct profile *profile, const char *path)
-{
-  for (size_t i = 0; i < profile->objects.count; i++)
-    if (!strcmp (profile->objects.items[i].path, path))
-      return true;
-  return false;
-}
-
-static bool
-has_note_on (const struct profile *profile, const char *topic)
-{
-  for (size_t i = 0; i < profile->quality.notes.count; i++)
-    if (strstr (profile->quality.notes.items[i], topic))
-      return true;
-  return false;
-}
-
 string_list
 advise (const struct profile *profile)
 {
   const struct quality *quality = &profile->quality;
   string_list advice = { 0 };
+  advise_on_runtimes (&advice, profile);
   advise_on_objects (&advice, profile);
   if (percent (profile->kernel_seconds, profile->run_seconds) >= 2 * MUCH
       && !has_object (profile, GMON_KERNEL_PATH)
@@ -166,6 +152,8 @@ advice_on_calls (const struct profile *profile)
   if (has_note_on (profile, "GMON_COUNT")
       || has_note_on (profile, "GMON_LIBCALLS"))
     return "none were counted; the note says why";
+  if (is_go_program (profile))
+    return "not counted in Go code";
   return how_to_count;
 }
 
@@ -173,5 +161,7 @@ bool
 advice_is_to_count (const struct profile *profile)
 {
   return !profile->is_classic && !profile_counts_calls (profile)
+         && !has_object (profile, GMON_PYTHON_PATH)
+         && !has_object (profile, GMON_JIT_PATH)
          && advice_on_calls (profile) == how_to_count;
 }

@@ -1,7 +1,15 @@
 #include "gprof-multi/report/diff.h"
 
+#include "gprof-multi/object/short_name.h"
+
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* The percentage of the run below which a terminal shows no change.  */
+#define LEAST_CHANGE 1
 
 static void
 print_calls (FILE *out, const struct figures *figures)
@@ -25,9 +33,8 @@ print_seconds (FILE *out, double seconds, bool is_change)
 }
 
 static void
-print_row (FILE *out, const struct change *change, const char *label)
+print_times (FILE *out, const struct change *change)
 {
-  const struct figures *old = &change->side[OLD], *new = &change->side[NEW];
   print_seconds (out, change_in_seconds (change), true);
   for (enum side side = OLD; side < SIDES; side++)
     {
@@ -36,16 +43,33 @@ print_row (FILE *out, const struct change *change, const char *label)
     }
   putc (' ', out);
   print_seconds (out, change_in_total (change), true);
+}
+
+static void
+print_change_in_calls (FILE *out, const struct change *change)
+{
   if (calls_compare (change))
     fprintf (out, " %+11" PRId64, change_in_calls (change));
   else
     fprintf (out, " %11s", "-");
-  print_calls (out, old);
-  print_calls (out, new);
-  fprintf (out, "  %s%s\n", label,
-           !old->present   ? " (new)"
-           : !new->present ? " (gone)"
-                           : "");
+}
+
+static const char *
+presence (const struct change *change)
+{
+  return !change->side[OLD].present   ? " (new)"
+         : !change->side[NEW].present ? " (gone)"
+                                      : "";
+}
+
+static void
+print_row (FILE *out, const struct change *change)
+{
+  print_times (out, change);
+  print_change_in_calls (out, change);
+  print_calls (out, &change->side[OLD]);
+  print_calls (out, &change->side[NEW]);
+  fprintf (out, "  %s%s\n", change->label, presence (change));
 }
 
 static void
@@ -64,14 +88,55 @@ print_table (FILE *out, const char *kind, const struct change *changes,
   for (size_t i = 0; i < count; i++)
     if (has_changed (&changes[i]))
       {
-        print_row (out, &changes[i], changes[i].label);
+        print_row (out, &changes[i]);
         printed++;
       }
   fputs (printed ? "\n" : "  nothing changed\n\n", out);
 }
 
+/* The table for a terminal, without the rows whose calls are the same and
+   whose time differs by less than LEAST seconds.  */
+static void
+print_short_table (FILE *out, const struct screen *screen, const char *kind,
+                   const struct change *changes, size_t count, double least)
+{
+  bool has_calls = false;
+  for (size_t i = 0; i < count; i++)
+    has_calls |= change_in_calls (&changes[i]) != 0;
+  fprintf (out, "Changes by %s in seconds, largest first:\n\n", kind);
+  screen_line (out, screen, STYLE_HEADING,
+               "    self      old      new    total%s  %s",
+               has_calls ? "       calls" : "", kind);
+  size_t printed = 0, hidden = 0, taken = has_calls ? 49 : 37;
+  for (const struct change *it = changes; it < changes + count; it++)
+    {
+      if (!has_changed (it))
+        continue;
+      if (!change_in_calls (it) && fabs (change_in_seconds (it)) < least
+          && !(fabs (change_in_total (it)) >= least))
+        {
+          hidden++;
+          continue;
+        }
+      print_times (out, it);
+      if (has_calls)
+        print_change_in_calls (out, it);
+      char *label = fit_label (it->label, MAX (screen->columns, 70) - taken
+                                              - strlen (presence (it)));
+      fprintf (out, "  %s%s\n", label, presence (it));
+      free (label);
+      printed++;
+    }
+  if (hidden)
+    screen_line (
+        out, screen, STYLE_FAINT,
+        "  %zu more changed by under %d%% of the run; a pipe gets them all",
+        hidden, LEAST_CHANGE);
+  fputs (printed || hidden ? "\n" : "  nothing changed\n\n", out);
+}
+
 void
-print_diff (FILE *out, const struct diff *diff)
+print_diff (FILE *out, const struct diff *diff, const struct screen *screen)
 {
   const struct change *whole = &diff->whole;
   double before = whole->side[OLD].self_seconds;
@@ -86,8 +151,20 @@ print_diff (FILE *out, const struct diff *diff)
     fprintf (out, "\nCounted calls: %" PRIu64 " before, %" PRIu64 " now",
              whole->side[OLD].calls, whole->side[NEW].calls);
   fputs ("\n\n", out);
-  print_table (out, "function", diff->functions.items, diff->functions.count);
-  print_table (out, "object", diff->objects.items, diff->objects.count);
+  if (screen->is_terminal)
+    {
+      double least = fmax (before, now) * LEAST_CHANGE / 100;
+      print_short_table (out, screen, "function", diff->functions.items,
+                         diff->functions.count, least);
+      print_short_table (out, screen, "object", diff->objects.items,
+                         diff->objects.count, least);
+    }
+  else
+    {
+      print_table (out, "function", diff->functions.items,
+                   diff->functions.count);
+      print_table (out, "object", diff->objects.items, diff->objects.count);
+    }
   fputs ("A \"-\" stands for what was not measured, or not in both "
          "runs alike.\n\"new\" and \"gone\" mark what only one run called or "
          "sampled.\n",

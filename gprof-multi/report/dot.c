@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum
 {
@@ -95,12 +96,29 @@ print_edge (FILE *out, const struct profile *profile, char kind,
            arc->counted ? "" : ", style=dashed");
 }
 
+/* A new string with the label of FUNCTION, less its object's.  */
+static char *
+name_in_cluster (const struct profile *profile,
+                 const struct function *function)
+{
+  char *name = xstrdup (function->label);
+  char *object
+      = xasprintf ("@%s", profile->objects.items[function->object].label);
+  char *at = strstr (name, object);
+  if (at)
+    memmove (at, at + strlen (object), strlen (at + strlen (object)) + 1);
+  free (object);
+  return name;
+}
+
 static void
 print_function (FILE *out, const struct profile *profile, uint32_t index)
 {
   const struct function *function = &profile->functions.items[index];
   fprintf (out, "    f%" PRIu32 " [label=\"", index);
-  print_name (out, function->name);
+  char *name = name_in_cluster (profile, function);
+  print_name (out, name);
+  free (name);
   print_times (out, profile, function->self_seconds, function->total_seconds);
   if (function->counting != NOT_COUNTED)
     {

@@ -4,7 +4,6 @@
 #include "gprof-multi/analysis/tree.h"
 #include "gprof-multi/load/disassembly.h"
 #include "gprof-multi/load/source_files.h"
-#include "gprof-multi/report/path_rows.h"
 #include "gprof-multi/support/escape.h"
 #include "gprof-multi/support/text.h"
 
@@ -181,7 +180,7 @@ print_origin (struct lister *to, uint32_t object,
   *before = place;
   const struct source_file *file
       = source_file_of (&to->sources, object, place);
-  char *where = place_text (place);
+  char *where = place_text (to->sheet, place);
   char *source = source_line (file, file->trouble ? 0 : place.line);
   char *text = xasprintf ("  %s  %s", where, source + strspn (source, " "));
   print_row (to, NULL, STYLE_FAINT, text);

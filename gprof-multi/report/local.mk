@@ -29,6 +29,8 @@ libreporter_a_SOURCES += \
   gprof-multi/report/request.h \
   gprof-multi/report/rows.c \
   gprof-multi/report/rows.h \
+  gprof-multi/report/runtime_advice.c \
+  gprof-multi/report/runtime_advice.h \
   gprof-multi/report/summary.c \
   gprof-multi/report/summary.h \
   gprof-multi/report/terminal.c \

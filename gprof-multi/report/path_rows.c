@@ -1,41 +1,64 @@
 #include "gprof-multi/report/path_rows.h"
 
-#include "gprof-multi/support/escape.h"
-#include "gprof-multi/support/path.h"
 #include "gprof-multi/support/text.h"
 
 #include <fnmatch.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
-char *
-place_text (struct source_place place)
+bool
+is_start_up (const struct function *function)
 {
-  if (!place.file)
-    return xstrdup ("");
-  char *text = escape_text (path_end (place.file, 1), "");
-  append (&text, ":%" PRIu32, place.line);
-  return text;
+  static const char *const patterns[]
+      = { "_start", "__libc_start_*", "start_thread", "thread_start",
+          "clone",  "clone3",         "__clone*",     "__GI___clone*" };
+  for (size_t i = 0; i < COUNT_OF (patterns); i++)
+    if (fnmatch (patterns[i], function->symbol, 0) == 0)
+      return true;
+  return false;
 }
 
+static uint32_t
+object_of (const struct profile *profile, const struct hot_spot *step)
+{
+  return profile->functions.items[step->function].object;
+}
+
+/* The object of the first line of the user's on PATH, or NO_INDEX.  */
+static uint32_t
+first_own_object (const struct profile *profile, const hot_spots *path)
+{
+  for (const struct hot_spot *it = path->items; it < path->items + path->count;
+       it++)
+    if (it->place.file && is_own_code (profile, it->function, it->place))
+      return object_of (profile, it);
+  return NO_INDEX;
+}
+
+/* Whether STEP is on the way to the user's code, whose first line is in
+   OWN_OBJECT.  Code there that has no line is the compiler's, as Rust's "main"
+   is.  */
 static bool
-is_start_up (const struct profile *profile, const struct hot_spot *step)
+is_prelude (const struct profile *profile, const struct hot_spot *step,
+            uint32_t own_object)
 {
   const struct function *function = &profile->functions.items[step->function];
-  const char *object = profile->objects.items[function->object].label;
-  return !strcmp (function->symbol, "_start")
-         || !fnmatch ("libc.so*", object, 0)
-         || !fnmatch ("libpthread*", object, 0)
-         || !fnmatch ("__libc_start*", function->symbol, 0);
+  if (is_start_up (function))
+    return true;
+  if (own_object == NO_INDEX)
+    return !fnmatch ("libc.so*",
+                     profile->objects.items[function->object].label, 0);
+  return !is_own_code (profile, step->function, step->place)
+         || (!step->place.file && function->object == own_object);
 }
 
 void
 path_trim (const struct profile *profile, hot_spots *path)
 {
+  uint32_t own_object = first_own_object (profile, path);
   size_t first = 0;
-  while (first + 1 < path->count && is_start_up (profile, &path->items[first]))
+  while (first + 1 < path->count
+         && is_prelude (profile, &path->items[first], own_object))
     first++;
   path->count -= first;
   if (first)
@@ -85,35 +108,27 @@ print_path (struct sheet *sheet, const hot_spots *path, size_t rows)
   double *worth = weigh_steps (sheet->profile, path);
   uint32_t *order = sorted_indexes (path->count, by_worth, worth);
   bool *is_shown = xcalloc (path->count, sizeof *is_shown);
-  size_t place_width = 0;
   for (size_t i = 0; i < rows && i < path->count; i++)
-    {
-      char *place = place_text (path->items[order[i]].place);
-      place_width = MAX (place_width, text_columns (place));
-      is_shown[order[i]] = true;
-      free (place);
-    }
-  place_width = MIN (place_width, sheet->screen->columns / 3);
+    is_shown[order[i]] = true;
 
+  row_list shown = { 0 };
   for (size_t i = 0, skipped = 0; i < path->count; i++)
     {
+      const struct hot_spot *step = &path->items[i];
       if (!is_shown[i])
         {
           skipped++;
           continue;
         }
-      char *place = place_text (path->items[i].place);
-      char *figures = xasprintf ("%5.1f%%  ",
-                                 sheet_share (sheet, path->items[i].seconds));
-      if (place_width)
-        append (&figures, "%-*s  ", (int)place_width, place);
+      char *figures
+          = xasprintf ("%5.1f%%  ", sheet_share (sheet, step->seconds));
       if (skipped)
         append (&figures, "(%zu more) > ", skipped);
-      sheet_row (sheet, STYLE_PLAIN, figures, path->items[i].function, "");
+      *VECTOR_ADD (&shown) = (struct row){ figures, step->function,
+                                           place_text (sheet, step->place) };
       skipped = 0;
-      free (figures);
-      free (place);
     }
+  sheet_rows (sheet, &shown);
   free (is_shown);
   free (order);
   free (worth);

@@ -6,13 +6,14 @@
 #include "gprof-multi/analysis/hot_path.h"
 #include "gprof-multi/report/rows.h"
 
+/* Whether FUNCTION is one of those with which libc starts a program or a
+ * thread.  */
+bool is_start_up (const struct function *function);
+
 /* Drop the frames of PATH that only start a program or a thread.  */
 void path_trim (const struct profile *profile, hot_spots *path);
 
 /* Print the steps of PATH that tell the most, on at most ROWS lines.  */
 void print_path (struct sheet *sheet, const hot_spots *path, size_t rows);
-
-/* A new string, "FILE:LINE" without folders, or empty.  */
-char *place_text (struct source_place place);
 
 #endif

@@ -7,25 +7,30 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
 enum
 {
   MANY_COMMANDS = 10,
+  FIGURES_WIDTH = 54,
   MAX_COMMAND = 200 /* Columns; a compiler's command has thousands.  */
 };
 
 static void
-print_command (FILE *out, const char *command)
+print_command (FILE *out, const char *command, size_t columns)
 {
   char *text = escape_text (command, "");
-  size_t size = text_length_within (text, MAX_COMMAND);
+  size_t size = text_columns (text) <= columns
+                    ? strlen (text)
+                    : text_length_within (text, columns - strlen ("..."));
   fprintf (out, "  %.*s%s\n", (int)size, text, text[size] ? "..." : "");
   free (text);
 }
 
 static void
 print_table (FILE *out, const struct profile *profile, command_rows rows,
-             const char *kind, const char *heading)
+             const char *kind, const char *heading, size_t columns)
 {
   fprintf (out,
            "Time by %s:\n\n     %%   seconds    kernel   samples  count  "
@@ -41,20 +46,24 @@ print_table (FILE *out, const struct profile *profile, command_rows rows,
         fprintf (out, "%8" PRIu32, row->pid);
       else
         fprintf (out, "%8s", "all");
-      print_command (out, row->name);
+      print_command (out, row->name, columns);
     }
   putc ('\n', out);
 }
 
 void
-print_processes (FILE *out, const struct profile *profile)
+print_processes (FILE *out, const struct profile *profile,
+                 const struct screen *screen)
 {
+  size_t columns = screen->is_terminal
+                       ? MAX (screen->columns, 80) - FIGURES_WIDTH
+                       : MAX_COMMAND;
   command_rows commands = time_by_command (profile, false);
   command_rows programs = time_by_command (profile, true);
-  print_table (out, profile, commands, "process", "command or title");
+  print_table (out, profile, commands, "process", "command or title", columns);
   /* A build runs a few programs with a great many commands.  */
   if (commands.count > MANY_COMMANDS && programs.count < commands.count)
-    print_table (out, profile, programs, "program", "program");
+    print_table (out, profile, programs, "program", "program", columns);
   free (commands.items);
   free (programs.items);
 }

@@ -7,6 +7,7 @@
 
 enum
 {
+  MOST_SHORT_ROWS = 30,
   MOST_LISTED = 16 /* The text has a row for each rank of so small a job.  */
 };
 
@@ -65,9 +66,34 @@ print_function (FILE *out, const struct function *function,
 }
 
 void
-print_ranks (FILE *out, const struct profile *profile,
-             const struct ranks *ranks)
+print_short_ranks (struct sheet *sheet, const struct ranks *ranks)
 {
+  print_list (sheet->out, ranks);
+  fputs ("Total seconds of functions over ranks:\n\n", sheet->out);
+  screen_line (sheet->out, sheet->screen, STYLE_HEADING,
+               "    min    mean     max   rank  function");
+  uint32_t *order = functions_by_spread (sheet->profile, ranks);
+  for (size_t i = 0;
+       i < sheet->profile->functions.count && i < MOST_SHORT_ROWS; i++)
+    {
+      const struct spread *total
+          = &ranks->functions.items[order[i]].total_seconds;
+      char *figures
+          = xasprintf ("%7.3f %7.3f %7.3f %6" PRId32 "  ", total->min,
+                       total->mean, total->max, total->max_rank);
+      if (total->max > 0)
+        sheet_row (sheet, STYLE_PLAIN, figures, order[i], "");
+      free (figures);
+    }
+  free (order);
+  putc ('\n', sheet->out);
+}
+
+void
+print_ranks (struct sheet *sheet, const struct ranks *ranks)
+{
+  FILE *out = sheet->out;
+  const struct profile *profile = sheet->profile;
   print_list (out, ranks);
   fputs ("Functions over ranks:\n\n"
          "----- self seconds ---- -------- total seconds ------- "

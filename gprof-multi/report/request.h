@@ -12,6 +12,7 @@ struct report_request
   bool has_sections; /* The text has gprof's sections.  */
   bool wants_detail; /* Lines, sources and, unless hidden, inlined frames.  */
   bool wants_code;   /* ELF files, even where a pack has the names.  */
+  bool has_full_names; /* Even where names are short by default.  */
   bool show_summary;
   bool is_for_terminal; /* The default report, in its form for a terminal.  */
   struct screen screen; /* What the report is written to.  */

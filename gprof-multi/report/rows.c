@@ -1,17 +1,31 @@
 #include "gprof-multi/report/rows.h"
 
+#include "gprof-multi/analysis/hot_path.h"
 #include "gprof-multi/analysis/summary.h"
 #include "gprof-multi/object/short_name.h"
+#include "gprof-multi/support/escape.h"
+#include "gprof-multi/support/path.h"
 #include "gprof-multi/support/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum
 {
   LEAST_LABEL = 12
 };
+
+struct sheet
+sheet_new (FILE *out, const struct screen *screen,
+           const struct profile *profile)
+{
+  return (struct sheet){ .out = out,
+                         .screen = screen,
+                         .profile = profile,
+                         .has_calls = profile_counts_calls (profile) };
+}
 
 void
 sheet_free (struct sheet *sheet)
@@ -19,10 +33,17 @@ sheet_free (struct sheet *sheet)
   map_free (&sheet->labels);
 }
 
-char *
-sheet_label (struct sheet *sheet, uint32_t function, size_t columns)
+static const char *
+whole_label (const struct sheet *sheet, uint32_t index)
 {
-  const char *whole = sheet->profile->functions.items[function].short_label;
+  const struct function *function = &sheet->profile->functions.items[index];
+  return sheet->has_full_names ? function->label : function->short_label;
+}
+
+static char *
+cut_label (struct sheet *sheet, uint32_t function, size_t columns)
+{
+  const char *whole = whole_label (sheet, function);
   char *label = fit_label (whole, columns);
   for (unsigned number = 2;
        map_intern (&sheet->labels, hash_string (label), 0, function)
@@ -37,19 +58,71 @@ sheet_label (struct sheet *sheet, uint32_t function, size_t columns)
   return label;
 }
 
+/* The remark starts after WIDTH columns, if the label lets it.  */
+static void
+print_row (struct sheet *sheet, enum style style, const char *figures,
+           uint32_t function, const char *remark, size_t width)
+{
+  size_t taken = strlen (figures) + (*remark ? text_columns (remark) + 2 : 0);
+  size_t columns = MAX (sheet->screen->columns, taken + LEAST_LABEL);
+  char *label = cut_label (sheet, function, columns - taken);
+  size_t used = strlen (figures) + text_columns (label);
+  screen_line (sheet->out, sheet->screen,
+               function + 1 == sheet->selected ? STYLE_SELECTED : style,
+               "%s%s%*s  %s", figures, label, (int)(MAX (width, used) - used),
+               "", remark);
+  free (label);
+}
+
 void
 sheet_row (struct sheet *sheet, enum style style, const char *figures,
            uint32_t function, const char *remark)
 {
-  size_t taken = strlen (figures) + (*remark ? text_columns (remark) + 2 : 0);
-  size_t columns = sheet->screen->columns;
-  char *label = sheet_label (sheet, function,
-                             taken + LEAST_LABEL < columns ? columns - taken
-                                                           : LEAST_LABEL);
-  screen_line (sheet->out, sheet->screen,
-               function + 1 == sheet->selected ? STYLE_SELECTED : style,
-               "%s%s  %s", figures, label, remark);
-  free (label);
+  print_row (sheet, style, figures, function, remark, 0);
+}
+
+void
+sheet_rows (struct sheet *sheet, row_list *rows)
+{
+  size_t width = 0, remark_width = 0, columns = sheet->screen->columns;
+  for (const struct row *it = rows->items; it < rows->items + rows->count;
+       it++)
+    if (*it->remark)
+      {
+        width = MAX (width,
+                     strlen (it->figures)
+                         + text_columns (whole_label (sheet, it->function)));
+        remark_width = MAX (remark_width, text_columns (it->remark) + 2);
+      }
+  width = MIN (width, columns - MIN (remark_width, columns));
+  for (const struct row *it = rows->items; it < rows->items + rows->count;
+       it++)
+    {
+      print_row (sheet, STYLE_PLAIN, it->figures, it->function, it->remark,
+                 width);
+      free (it->figures);
+      free (it->remark);
+    }
+  free (rows->items);
+}
+
+char *
+place_text (const struct sheet *sheet, struct source_place place)
+{
+  if (!place.file)
+    return xstrdup ("");
+  char *name = escape_text (path_end (place.file, 1), "");
+  const char *kind = strrchr (name, '.') ?: "";
+  size_t most = sheet->screen->columns / 3;
+  char *text = text_columns (name) > most && strlen (kind) < most / 2
+                   ? xasprintf ("%.*s..%s",
+                                (int)text_length_within (
+                                    name, most - strlen (kind) - 2),
+                                name, kind)
+                   : xstrdup (name);
+  append (&text, ":%" PRIu32, place.line);
+  free (name);
+  return text;
 }
 
 double
@@ -84,7 +157,7 @@ functions_in_order (const struct profile *profile, enum function_order order)
   for (uint32_t i = 0; i < profile->functions.count; i++)
     if (!is_outside (profile, i)
         && (by.functions[i].self_seconds > 0 || by.functions[i].calls
-            || (order == BY_TOTAL && by.functions[i].total_seconds > 0)))
+            || by.functions[i].total_seconds > 0))
       *VECTOR_ADD (&list) = i;
   sort_indexes (list.items, list.count, compare_functions, &by);
   return list;
@@ -102,12 +175,35 @@ append_calls (char **figures, const struct function *function, double period)
     append (figures, " %11" PRIu64 "%c", function->calls, mark);
 }
 
+/* A new string for the end of the row of the function INDEX.  */
+static char *
+remark_on (const struct sheet *sheet, uint32_t index, const uint32_t *own)
+{
+  const struct function *function = &sheet->profile->functions.items[index];
+  hot_spots lines = own ? hottest_own_lines (sheet->profile, own, index)
+                        : (hot_spots){ 0 };
+  char *remark;
+  if (lines.count && lines.items->seconds > function->self_seconds / 2)
+    {
+      char *place = place_text (sheet, lines.items->place);
+      remark = xasprintf (
+          "%s %s", lines.items->function == index ? "at" : "via", place);
+      free (place);
+    }
+  else
+    remark = xstrdup (function->is_inlined && !function->has_code ? "(inlined)"
+                                                                  : "");
+  free (lines.items);
+  return remark;
+}
+
 void
 print_functions (struct sheet *sheet, const index_list *functions,
-                 size_t count, double period)
+                 size_t count, double period, const uint32_t *own)
 {
+  row_list rows = { 0 };
   const struct profile *profile = sheet->profile;
-  bool has_calls = profile_counts_calls (profile);
+  bool has_calls = sheet->has_calls;
   bool has_kernel = sheet_share (sheet, profile->kernel_seconds) >= 1;
   screen_line (sheet->out, sheet->screen, STYLE_HEADING,
                "  self  total%s%s function", has_kernel ? " kernel" : "",
@@ -129,11 +225,11 @@ print_functions (struct sheet *sheet, const index_list *functions,
       if (has_calls)
         append_calls (&figures, function, period);
       append (&figures, has_calls ? " " : "  ");
-      sheet_row (sheet, STYLE_PLAIN, figures, functions->items[i],
-                 function->is_inlined && !function->has_code ? "(inlined)"
-                                                             : "");
-      free (figures);
+      *VECTOR_ADD (&rows)
+          = (struct row){ figures, functions->items[i],
+                          remark_on (sheet, functions->items[i], own) };
     }
+  sheet_rows (sheet, &rows);
 }
 
 size_t

@@ -8,25 +8,42 @@
 #include "gprof-multi/support/screen.h"
 #include "gprof-multi/support/sort.h"
 
-/* Set the first three members and zero the rest.  */
 struct sheet
 {
   FILE *out;
   const struct screen *screen;
   const struct profile *profile;
+  bool has_calls;
+  bool has_full_names;
   struct map labels; /* Those that were shown, to their functions.  */
   uint32_t selected; /* 1 more than a function whose rows stand out, or 0.  */
 };
 
+struct sheet sheet_new (FILE *out, const struct screen *screen,
+                        const struct profile *profile);
 void sheet_free (struct sheet *sheet);
 
-/* A new string with FUNCTION's short label in at most COLUMNS.  If the cut
-   makes it like another's on SHEET, a number tells them apart.  */
-char *sheet_label (struct sheet *sheet, uint32_t function, size_t columns);
-
-/* Print FIGURES and then the label of FUNCTION, and after it any REMARK.  */
+/* Print FIGURES and then the label of FUNCTION, and after it any REMARK.  If
+   the label must be cut and then looks like another's on SHEET, a number tells
+   them apart.  */
 void sheet_row (struct sheet *sheet, enum style style, const char *figures,
                 uint32_t function, const char *remark);
+
+struct row
+{
+  char *figures;
+  uint32_t function;
+  char *remark;
+};
+
+typedef VECTOR (struct row) row_list;
+
+/* Print ROWS, which this frees, with their remarks in one column.  */
+void sheet_rows (struct sheet *sheet, row_list *rows);
+
+/* A new string, "FILE:LINE" without folders, or empty.  The middle of a long
+   name is left out.  */
+char *place_text (const struct sheet *sheet, struct source_place place);
 
 /* SECONDS as a percentage of the run.  */
 double sheet_share (const struct sheet *sheet, double seconds);
@@ -38,16 +55,18 @@ enum function_order
   BY_CALLS
 };
 
-/* The functions that have time or calls, the greatest first.  Free the
-   items.  */
+/* The functions that have calls, or any time in them or below them, the
+   greatest first.  Free the items.  */
 index_list functions_in_order (const struct profile *profile,
                                enum function_order order);
 
 /* Print a heading and the first COUNT of FUNCTIONS, with their self and total
    shares, and with the kernel's part and calls if the profile has those.
-   Calls are shown for each second of PERIOD, unless that is 0.  */
+   Calls are shown for each second of PERIOD, unless that is 0.  OWN is NULL or
+   from own_locations; with it a row names the user's line that accounts for
+   most of its self time.  */
 void print_functions (struct sheet *sheet, const index_list *functions,
-                      size_t count, double period);
+                      size_t count, double period, const uint32_t *own);
 
 /* Print the shares of objects on at most ROWS lines, and return how many.  */
 size_t print_object_shares (struct sheet *sheet, size_t rows);

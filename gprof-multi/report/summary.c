@@ -5,11 +5,9 @@
 #include "gprof-multi/report/path_rows.h"
 #include "gprof-multi/report/trust.h"
 #include "gprof-multi/support/escape.h"
-#include "gprof-multi/support/path.h"
 #include "gprof-multi/support/quote.h"
 #include "gprof-multi/support/text.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -27,6 +25,8 @@ enum
 
 /* The least percentage of the run for which a line of source is shown.  */
 #define NOTABLE 5
+/* The same for a function whose calls are not counted.  */
+#define LEAST_SELF 0.5
 
 static void
 print_title (struct sheet *sheet)
@@ -107,6 +107,13 @@ print_own_lines (struct sheet *sheet, const hot_spots *lines,
   screen_line (
       sheet->out, sheet->screen, STYLE_HEADING,
       "Hottest lines of your code, with the libraries that they call");
+  size_t width = 0;
+  for (size_t i = 0; i < lines->count; i++)
+    {
+      char *place = place_text (sheet, lines->items[i].place);
+      width = MAX (width, strlen (place));
+      free (place);
+    }
   for (const struct hot_spot *it = lines->items;
        it < lines->items + lines->count; it++)
     {
@@ -116,8 +123,8 @@ print_own_lines (struct sheet *sheet, const hot_spots *lines,
       char *text = source_line (file, file->trouble ? 0 : it->place.line);
       char *figures
           = xasprintf ("%5.1f%%  ", sheet_share (sheet, it->seconds));
-      char *place = place_text (it->place);
-      append (&figures, "%s  ", place);
+      char *place = place_text (sheet, it->place);
+      append (&figures, "%-*s  ", (int)width, place);
       enum style style = it == lines->items ? STYLE_HOT : STYLE_PLAIN;
       if (*text)
         screen_line (sheet->out, sheet->screen, style, "%s%s", figures,
@@ -186,13 +193,52 @@ next_steps (const struct sheet *sheet, const hot_spots *path)
   return steps;
 }
 
+/* How many of FUNCTIONS, from the first on, are worth a row.  */
+static size_t
+count_notable (const struct sheet *sheet, const index_list *functions)
+{
+  size_t count = MIN (functions->count, 1);
+  for (; count < functions->count; count++)
+    {
+      const struct function *it
+          = &sheet->profile->functions.items[functions->items[count]];
+      if (sheet_share (sheet, it->self_seconds) < LEAST_SELF && !it->calls)
+        break;
+    }
+  return count;
+}
+
+/* The functions and then PATH, on at most ROOM lines besides their heads.  */
+static void
+print_functions_and_path (struct sheet *sheet, const hot_spots *path,
+                          const uint32_t *own, size_t room)
+{
+  index_list functions = functions_in_order (sheet->profile, BY_SELF);
+  size_t rows = MIN (count_notable (sheet, &functions),
+                     room - MIN (path->count, (room + 1) / 2));
+  putc ('\n', sheet->out);
+  if (rows)
+    print_functions (sheet, &functions, rows, 0, own);
+  else
+    screen_line (sheet->out, sheet->screen, STYLE_PLAIN,
+                 "No time and no calls were recorded.");
+  if (path->count)
+    {
+      putc ('\n', sheet->out);
+      screen_line (sheet->out, sheet->screen, STYLE_HEADING, "Hottest path");
+      print_path (sheet, path, room - rows);
+    }
+  free (functions.items);
+}
+
 void
 print_summary_screen (struct sheet *sheet,
                       const struct report_request *request)
 {
   const struct profile *profile = sheet->profile;
-  index_list functions = functions_in_order (profile, BY_SELF);
-  hot_spots path = hottest_path (profile), lines = hottest_own_lines (profile);
+  uint32_t *own = own_locations (profile);
+  hot_spots path = hottest_path (profile);
+  hot_spots lines = hottest_own_lines (profile, own, NO_INDEX);
   string_list steps = next_steps (sheet, &path);
   path_trim (profile, &path);
 
@@ -203,39 +249,20 @@ print_summary_screen (struct sheet *sheet,
   room -= path.count ? SECTION_HEAD : 0;
 
   /* The three lists share what is left, which is at least 6 lines.  */
-  lines.count = MIN (lines.count, MIN (MOST_OWN_LINES, (room - 4) / 3));
+  lines.count = MIN (lines.count, MIN (MOST_OWN_LINES, (room - 3) / 3));
   while (lines.count
          && sheet_share (sheet, lines.items[lines.count - 1].seconds)
                 < NOTABLE)
     lines.count--;
-  room -= lines.count ? SECTION_HEAD + lines.count : 0;
-  size_t function_rows
-      = MIN (functions.count, room - MIN (path.count, (room + 1) / 2));
-  /* Rows that round to nothing give way to the path.  */
-  while (function_rows > 1 && room - function_rows < path.count
-         && sheet_share (sheet, profile->functions
-                                    .items[functions.items[function_rows - 1]]
-                                    .self_seconds)
-                < 1)
-    function_rows--;
-
-  putc ('\n', sheet->out);
-  if (functions.count)
-    print_functions (sheet, &functions, function_rows, 0);
-  else
-    screen_line (sheet->out, sheet->screen, STYLE_PLAIN,
-                 "No time and no calls were recorded.");
-  if (path.count)
-    {
-      putc ('\n', sheet->out);
-      screen_line (sheet->out, sheet->screen, STYLE_HEADING, "Hottest path");
-      print_path (sheet, &path, room - function_rows);
-    }
   if (lines.count)
-    print_own_lines (sheet, &lines, request);
+    {
+      print_own_lines (sheet, &lines, request);
+      room -= SECTION_HEAD + lines.count;
+    }
+  print_functions_and_path (sheet, &path, own, room);
   putc ('\n', sheet->out);
   print_some (sheet, STYLE_FAINT, &steps, MOST_ADVICE);
-  free (functions.items);
   free (path.items);
   free (lines.items);
+  free (own);
 }

@@ -1,6 +1,7 @@
 #include "gprof-multi/report/terminal.h"
 
 #include "gprof-multi/analysis/summary.h"
+#include "gprof-multi/report/path_rows.h"
 #include "gprof-multi/support/text.h"
 
 #include <inttypes.h>
@@ -21,6 +22,12 @@ by_weight (const void *context, uint32_t left, uint32_t right)
   return COMPARE (b->seconds, a->seconds) ?: COMPARE (b->calls, a->calls);
 }
 
+static int
+calls_width (const struct sheet *sheet)
+{
+  return sheet->has_calls ? 11 : 0;
+}
+
 /* A row of the call graph.  CALLS is NULL if they are not counted.  */
 static void
 print_row (struct sheet *sheet, enum style style, double total, double self,
@@ -30,7 +37,7 @@ print_row (struct sheet *sheet, enum style style, double total, double self,
   char *figures = xasprintf ("%5.1f%% %5.1f%% ", sheet_share (sheet, self),
                              sheet_share (sheet, total));
   if (!calls)
-    append (&figures, "%11s", "");
+    append (&figures, "%*s", calls_width (sheet), "");
   else if (period > 0)
     append (&figures, "%11.0f", (double)*calls / period);
   else
@@ -62,17 +69,29 @@ print_arcs (struct sheet *sheet, uint32_t function, bool into, size_t rows,
     }
   bool has_more = rows && shown < found.count;
   if (has_more)
-    screen_line (sheet->out, sheet->screen, STYLE_FAINT, "%29s%s %zu more", "",
-                 into ? "from" : "to", found.count - shown);
+    screen_line (sheet->out, sheet->screen, STYLE_FAINT, "%*s%s %zu more",
+                 18 + calls_width (sheet), "", into ? "from" : "to",
+                 found.count - shown);
   free (found.items);
   return shown + has_more;
+}
+
+static char *
+graph_heading (const struct sheet *sheet, const char *calls)
+{
+  return xasprintf ("  self  total %*s  ", calls_width (sheet),
+                    sheet->has_calls ? calls : "");
 }
 
 size_t
 print_callers (struct sheet *sheet, uint32_t function, size_t rows,
                double period)
 {
-  return print_arcs (sheet, function, true, rows, period);
+  char *heading = graph_heading (sheet, "calls/s");
+  append (&heading, "callers of ");
+  sheet_row (sheet, STYLE_HEADING, heading, function, "");
+  free (heading);
+  return 1 + print_arcs (sheet, function, true, rows - 1, period);
 }
 
 static void
@@ -90,21 +109,27 @@ print_short_sections (struct sheet *sheet)
 {
   const struct profile *profile = sheet->profile;
   index_list functions = functions_in_order (profile, BY_SELF);
-  screen_line (sheet->out, sheet->screen, STYLE_HEADING, "Flat profile:\n");
-  print_functions (sheet, &functions, MOST_FUNCTIONS, 0);
+  const struct function *all = profile->functions.items;
+  while (functions.count && !all[functions.items[functions.count - 1]].calls
+         && all[functions.items[functions.count - 1]].self_seconds <= 0)
+    functions.count--;
+  fputs ("Flat profile:\n\n", sheet->out);
+  print_functions (sheet, &functions, MOST_FUNCTIONS, 0, NULL);
   print_rest (sheet, functions.count, MOST_FUNCTIONS, "-p");
   free (functions.items);
 
   functions = functions_in_order (profile, BY_TOTAL);
-  putc ('\n', sheet->out);
-  screen_line (sheet->out, sheet->screen, STYLE_HEADING, "Call graph:\n");
-  screen_line (
-      sheet->out, sheet->screen, STYLE_HEADING,
-      "  self  total       calls  function, its callers and its callees");
+  fputs ("\nCall graph:\n\n", sheet->out);
+  char *heading = graph_heading (sheet, "calls");
+  screen_line (sheet->out, sheet->screen, STYLE_HEADING,
+               "%sfunction, its callers and its callees", heading);
+  free (heading);
   for (size_t i = 0; i < functions.count && i < MOST_ENTRIES; i++)
     {
       uint32_t index = functions.items[i];
       const struct function *function = &profile->functions.items[index];
+      if (is_start_up (function))
+        continue;
       print_row (sheet, STYLE_HEADING, function->total_seconds,
                  function->self_seconds,
                  function->counting ? &function->calls : NULL, 0, "", index);

@@ -9,8 +9,8 @@
 /* The flat profile and the call graph, of the functions that matter.  */
 void print_short_sections (struct sheet *sheet);
 
-/* Print the callers of FUNCTION on at most ROWS lines, and return how many.
-   PERIOD is as for print_functions.  */
+/* Print a heading and the callers of FUNCTION on at most ROWS lines, and
+   return how many.  Calls are shown for each second of PERIOD.  */
 size_t print_callers (struct sheet *sheet, uint32_t function, size_t rows,
                       double period);
 

@@ -28,7 +28,7 @@ print_views (struct sheet *sheet, const struct subject *subject,
   if (request->show_summary && (is_whole || has_tables || has_listings))
     putc ('\n', out);
   if (subject->diff)
-    print_diff (out, subject->diff);
+    print_diff (out, subject->diff, &request->screen);
   if (request->object_graph)
     print_object_graph (out, profile);
   if (request->object_graph && has_tables)
@@ -36,9 +36,10 @@ print_views (struct sheet *sheet, const struct subject *subject,
   if (is_whole && !profile->is_classic)
     print_head (out, profile, &request->screen);
   if (is_whole && subject->ranks)
-    print_ranks (out, profile, subject->ranks);
+    (request->is_for_terminal ? print_short_ranks
+                              : print_ranks) (sheet, subject->ranks);
   if (request->show_processes)
-    print_processes (out, profile);
+    print_processes (out, profile, &request->screen);
   if (request->show_threads)
     print_threads (out, profile);
   if (request->is_for_terminal)
@@ -50,9 +51,8 @@ bool
 write_text (FILE *out, const struct subject *subject,
             const struct report_request *request)
 {
-  struct sheet sheet = { .out = out,
-                         .screen = &request->screen,
-                         .profile = &subject->profile };
+  struct sheet sheet = sheet_new (out, &request->screen, &subject->profile);
+  sheet.has_full_names = request->has_full_names;
   bool ok = print_views (&sheet, subject, request);
   sheet_free (&sheet);
   bool has_tables = request->show_threads || request->show_processes;

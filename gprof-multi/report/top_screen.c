@@ -66,6 +66,7 @@ print_table (struct sheet *sheet, struct top_view *view, size_t rows,
     {
       screen_line (sheet->out, sheet->screen, STYLE_PLAIN,
                    "Nothing ran in the last second.");
+      free (functions.items);
       return 0;
     }
   size_t at = update_selection (sheet->profile, view, &functions);
@@ -75,14 +76,12 @@ print_table (struct sheet *sheet, struct top_view *view, size_t rows,
   size_t first = at < shown ? 0 : at + 1 - shown;
   index_list part = { functions.items + first, shown, 0 };
   sheet->selected = sheet->screen->is_terminal ? selected + 1 : 0;
-  print_functions (sheet, &part, shown, period);
+  print_functions (sheet, &part, shown, period, NULL);
   sheet->selected = 0;
   if (has_callers)
     {
       putc ('\n', sheet->out);
-      sheet_row (sheet, STYLE_HEADING,
-                 "  self  total     calls/s  Callers of ", selected, "");
-      shown += 2;
+      shown++;
       shown += print_callers (sheet, selected, rows - shown, period);
     }
   free (functions.items);

@@ -3,10 +3,12 @@
 #include "gprof-multi/support/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -17,6 +19,7 @@
 /* Signal handlers need these, and there is but one terminal.  */
 static struct termios usual_modes;
 static volatile sig_atomic_t is_taken;
+static int usual_errors = -1; /* Standard error, while messages are held.  */
 
 static void
 switch_to (const struct termios *modes, const char *codes)
@@ -36,19 +39,34 @@ take (void)
   switch_to (&modes, TAKE);
 }
 
-void
-full_screen_leave (void)
+static void
+give_back (void)
 {
   if (is_taken)
     switch_to (&usual_modes, GIVE_BACK);
   is_taken = false;
 }
 
+void
+full_screen_leave (void)
+{
+  give_back ();
+  if (usual_errors < 0)
+    return;
+  char text[BUFSIZ];
+  ssize_t size = pread (STDERR_FILENO, text, sizeof text, 0);
+  dup2 (usual_errors, STDERR_FILENO);
+  close (usual_errors);
+  usual_errors = -1;
+  if (size > 0)
+    fwrite (text, 1, (size_t)size, stderr);
+}
+
 /* The signal's default action is back, and follows when this returns.  */
 static void
 on_end (int number)
 {
-  full_screen_leave ();
+  give_back ();
   raise (number);
 }
 
@@ -58,7 +76,7 @@ on_stop (int number)
   (void)number;
   int error = errno;
   bool was_taken = is_taken;
-  full_screen_leave ();
+  give_back ();
   raise (SIGSTOP);
   if (was_taken)
     take ();
@@ -72,16 +90,47 @@ on_resize (int number)
   (void)number;
 }
 
+static bool
+ends_process (int number)
+{
+  static const int others[]
+      = { SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH };
+  for (size_t i = 0; i < COUNT_OF (others); i++)
+    if (number == others[i])
+      return false;
+  struct sigaction now;
+  return sigaction (number, NULL, &now) == 0 && now.sa_handler != SIG_IGN;
+}
+
+void
+full_screen_forget_messages (void)
+{
+  if (usual_errors >= 0 && ftruncate (STDERR_FILENO, 0) == 0)
+    lseek (STDERR_FILENO, 0, SEEK_SET);
+}
+
+static void
+hold_messages (void)
+{
+  int held
+      = isatty (STDERR_FILENO) ? memfd_create ("messages", MFD_CLOEXEC) : -1;
+  if (held < 0)
+    return;
+  usual_errors = fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+  if (usual_errors >= 0)
+    dup2 (held, STDERR_FILENO);
+  close (held);
+}
+
 void
 full_screen_enter (void)
 {
-  static const int endings[]
-      = { SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGABRT, SIGBUS,  SIGFPE,
-          SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE, SIGALRM, SIGTERM, SIGXCPU };
   tcgetattr (STDOUT_FILENO, &usual_modes);
+  hold_messages ();
   struct sigaction action = { .sa_handler = on_end, .sa_flags = SA_RESETHAND };
-  for (size_t i = 0; i < COUNT_OF (endings); i++)
-    sigaction (endings[i], &action, NULL);
+  for (int number = 1; number < NSIG; number++)
+    if (ends_process (number))
+      sigaction (number, &action, NULL);
   signal (SIGTSTP, on_stop);
   signal (SIGWINCH, on_resize);
   atexit (full_screen_leave);

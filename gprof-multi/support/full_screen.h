@@ -3,9 +3,11 @@
 #ifndef GPROF_MULTI_FULL_SCREEN_H
 #define GPROF_MULTI_FULL_SCREEN_H
 
-/* Standard output is a terminal.  */
+/* Standard output is a terminal.  Messages to it are held back until it is
+   left, unless they are forgotten before.  */
 void full_screen_enter (void);
 void full_screen_leave (void);
+void full_screen_forget_messages (void);
 
 /* Replace what the screen shows by the lines of TEXT.  */
 void full_screen_draw (const char *text);

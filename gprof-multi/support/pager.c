@@ -1,5 +1,7 @@
 #include "gprof-multi/support/pager.h"
 
+#include "gprof-multi/support/memory.h"
+
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -16,7 +18,9 @@ static bool
 run_pager (const char *command, const char *text, size_t size)
 {
   /* less is to keep the colours, and to leave the text on the screen.  */
-  setenv ("LESS", "FRX", false);
+  char *options = xasprintf ("-R %s", getenv ("LESS") ?: "-FX");
+  setenv ("LESS", options, true);
+  free (options);
   FILE *pager = popen (command, "we"); /* NOLINT(cert-env33-c) */
   if (!pager)
     return false;
@@ -38,6 +42,6 @@ page (const char *text, size_t size, size_t rows)
   for (size_t i = 0; i < size && lines < rows; i++)
     lines += text[i] == '\n';
   if (lines < rows || (command && !*command)
-      || !run_pager (command ? command : "less -R 2>/dev/null", text, size))
+      || !run_pager (command ? command : "less 2>/dev/null", text, size))
     fwrite (text, 1, size, stdout);
 }

@@ -48,7 +48,7 @@ print_within (FILE *out, const struct screen *screen, enum style style,
   const char *code
       = screen->has_colour || style == STYLE_SELECTED ? codes[style] : NULL;
   size_t length = text_length_within (text, columns);
-  const char *mark = text[length] ? "..." : "";
+  const char *mark = text[length + strspn (text + length, " ")] ? "..." : "";
   if (*mark)
     length = text_length_within (text, columns - strlen (mark));
   while (length && text[length - 1] == ' ')

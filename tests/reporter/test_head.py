@@ -18,10 +18,13 @@ def head(made, counted=gmon.MCOUNT, **fields):
 
 
 def test_an_ordinary_run(made):
-    assert head(made, command=["./app", "-n", "3"]).startswith(
-        "Profile of ./app -n 3 Process: 100 on host Clock: cpu, 2.00 seconds in 1000 samples"
+    made.lab.env["TZ"] = "EET-2"
+    assert head(made, command=["./app", "-n", "3"], start_ns=10**18).startswith(
+        "Profile of ./app -n 3 Process: 100 on host Started: 2001-09-09 03:46:40"
+        " Clock: cpu, 2.00 seconds in 1000 samples"
         " Source: perf events, CPU timer Rate: 1000 Hz asked, 500 Hz reached Samples lost: 0"
         " Whole stacks: 99.9%; 1 cut: 1 too deep Not instrumented: libwork.so Note: a remark"
+        " To see more: to count more calls, record with --count=libwork.so"
         " Time by object: % self % total self seconds total seconds calls object"
         " 75.00 1.50 75.00 1.50 libwork.so 25.00 0.50 100.00 2.00 4 app")
 
