@@ -5,6 +5,7 @@
 #include "gprof-multi/attach/remote_image.h"
 #include "gprof-multi/object/cache.h"
 #include "gprof-multi/object/elf_open.h"
+#include "unwind/file_tables.h"
 
 #include CPU_HEADER (libmcount/base, machine.h)
 
@@ -269,6 +270,22 @@ load_tables (struct load *load)
   return &load->tables;
 }
 
+static void *
+allocate_tables (size_t size)
+{
+  return xcalloc (1, size);
+}
+
+void
+load_complete_tables (struct load *load)
+{
+  const struct elf_file *file = load->binary->file;
+  if (!load->has_all_tables)
+    unwind_tables_complete (&load->tables, file->bytes, file->size,
+                            allocate_tables);
+  load->has_all_tables = true;
+}
+
 static void
 sweep (struct binaries *binaries)
 {
@@ -280,6 +297,7 @@ sweep (struct binaries *binaries)
     else
       {
         old.loads.items[i]->binary->users--;
+        free ((void *)old.loads.items[i]->tables.next);
         free (old.loads.items[i]);
       }
   for (size_t i = 0; i < old.all.count; i++)

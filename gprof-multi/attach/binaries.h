@@ -31,6 +31,7 @@ struct load
   struct binary *binary;
   uintptr_t bias;
   bool has_tables;
+  bool has_all_tables;
   struct unwind_tables tables;
   size_t users; /* Its holders count themselves.  */
 };
@@ -60,5 +61,8 @@ void binaries_free (struct binaries *binaries);
 void binary_use (struct binary *binary);
 
 const struct unwind_tables *load_tables (struct load *load);
+
+/* Add to them what takes a search through the file's sections.  */
+void load_complete_tables (struct load *load);
 
 #endif

@@ -20,6 +20,8 @@ libreporter_a_SOURCES += \
   gprof-multi/attach/clocks.h \
   gprof-multi/attach/events.c \
   gprof-multi/attach/events.h \
+  gprof-multi/attach/generated.c \
+  gprof-multi/attach/generated.h \
   gprof-multi/attach/procfs.c \
   gprof-multi/attach/procfs.h \
   gprof-multi/attach/recorder.c \
@@ -41,6 +43,7 @@ libreporter_a_SOURCES += \
 
 # The recorder writes its profiles through the runtime's store.
 libreporter_a_SOURCES += \
+  $(jit_sources) \
   libmcount/base/lock.c \
   libmcount/base/pages.c \
   libmcount/base/startup.c \

@@ -54,13 +54,38 @@ procfs_read (int tid, const char *name, char *text, size_t size)
   return read_from (tid, name, -1, text, size);
 }
 
-int
-procfs_process_of (int tid)
+static FILE *
+open_stream (int tid, const char *name)
 {
-  char text[512];
-  procfs_read (tid, "status", text, sizeof text);
-  const char *line = strstr (text, "\nTgid:");
-  return line ? (int)strtol (line + strlen ("\nTgid:"), NULL, 10) : 0;
+  int fd = procfs_open (tid, name);
+  return fd < 0 ? NULL : fdopen (fd, "r");
+}
+
+/* The rest of LINE, or NULL unless it starts with HEAD.  */
+static char *
+after (char *line, const char *head)
+{
+  return strncmp (line, head, strlen (head)) ? NULL : line + strlen (head);
+}
+
+bool
+procfs_identity (int tid, struct process_identity *identity)
+{
+  FILE *file = open_stream (tid, "status");
+  char *line = NULL, *at;
+  size_t size = 0;
+  *identity = (struct process_identity){ 0 };
+  while (file && getline (&line, &size, file) > 0)
+    if ((at = after (line, "Tgid:")))
+      identity->pid = identity->inner_pid = (int)strtol (at, NULL, 10);
+    else if (after (line, "NStgid:"))
+      identity->inner_pid = (int)strtol (strrchr (line, '\t'), NULL, 10);
+    else if ((at = after (line, "Uid:\t")))
+      identity->user = strtoul (at + strcspn (at, "\t"), NULL, 10);
+  free (line);
+  if (file)
+    fclose (file);
+  return identity->pid;
 }
 
 bool
@@ -73,6 +98,7 @@ procfs_status (int tid, struct task_status *status)
     FLAGS = 9,
     MINOR_FAULTS = 10,
     MAJOR_FAULTS = 12,
+    START_TIME = 22,
     EXITING = 4
   };
   char text[512];
@@ -84,13 +110,14 @@ procfs_status (int tid, struct task_status *status)
   *status = (struct task_status){ 0 };
   memcpy (status->name, name + 1,
           lesser (at - name - 1, sizeof status->name - 1));
-  long long fields[MAJOR_FAULTS + 1];
+  long long fields[START_TIME + 1];
   at += strlen (") S");
-  for (int field = PARENT; field <= MAJOR_FAULTS; field++)
+  for (int field = PARENT; field <= START_TIME; field++)
     fields[field] = strtoll (at, &at, 10);
   status->parent = (int)fields[PARENT];
   status->is_ending = fields[FLAGS] & EXITING;
   status->faults = fields[MINOR_FAULTS] + fields[MAJOR_FAULTS];
+  status->born = fields[START_TIME] * (SECOND / sysconf (_SC_CLK_TCK));
   return true;
 }
 
@@ -149,8 +176,7 @@ bool
 procfs_mappings (int tid, void (*take) (void *, const struct mapping *),
                  void *data)
 {
-  int fd = procfs_open (tid, "maps");
-  FILE *file = fd < 0 ? NULL : fdopen (fd, "r");
+  FILE *file = open_stream (tid, "maps");
   if (!file)
     return false;
   char *line = NULL;

@@ -20,8 +20,15 @@ int procfs_open (int tid, const char *name);
 /* Read at most SIZE - 1 bytes of it, add a zero, and return their number.  */
 size_t procfs_read (int tid, const char *name, char *text, size_t size);
 
-/* The process that TID is a thread of, or 0.  */
-int procfs_process_of (int tid);
+/* The process that a thread belongs to.  */
+struct process_identity
+{
+  int pid;
+  int inner_pid; /* In its own namespace.  */
+  uid_t user;    /* The effective one.  */
+};
+
+bool procfs_identity (int tid, struct process_identity *identity);
 
 struct task_status
 {
@@ -29,6 +36,7 @@ struct task_status
   int parent;
   bool is_ending;
   uint64_t faults;
+  int64_t born; /* On CLOCK_BOOTTIME, rounded down.  */
 };
 
 bool procfs_status (int tid, struct task_status *status);

@@ -39,12 +39,19 @@ struct recorder
   int events_error; /* Why some thread has none.  */
 };
 
-/* Someone has cut short a profile or a mapped object.  What is lost reads as
-   zeros, which the readers of objects and the store both survive.  */
+/* That of the one recorder that a process has at a time.  */
+static const struct roster *roster_for_faults;
+
+/* Someone has cut short a profile or a mapped object.  What is lost of an
+   object reads as zeros, which its readers survive.  */
 static void
 survive_cut_file (int number, siginfo_t *info, void *context)
 {
   (void)context;
+  const struct roster *roster = roster_for_faults;
+  for (size_t i = 0; roster && i < roster->targets.count; i++)
+    if (store_survive_fault (&roster->targets.items[i]->store, info->si_addr))
+      return;
   uintptr_t page = (uintptr_t)info->si_addr & -startup.page_size;
   if (info->si_code <= 0 || !pages_replace ((void *)page, startup.page_size))
     {
@@ -103,6 +110,7 @@ new_recorder (const struct settings *settings, bool children)
 {
   struct recorder *recorder = xcalloc (1, sizeof *recorder);
   struct roster *roster = &recorder->tracker.roster;
+  roster_for_faults = roster;
   startup.page_size = getpagesize ();
   gethostname (recorder->host, sizeof recorder->host - 1);
   if (getcwd (recorder->folder, PATH_MAX) && recorder->folder[1])
@@ -256,7 +264,8 @@ struct recorder *
 recorder_attach (const struct settings *settings, int id, bool children)
 {
   struct task_status status;
-  int pid = procfs_process_of (id);
+  struct process_identity identity;
+  int pid = procfs_identity (id, &identity) ? identity.pid : 0;
   if (!pid || !procfs_status (pid, &status))
     {
       fail (kill (id, 0) == 0 || errno == EPERM
@@ -502,6 +511,7 @@ recorder_stop (struct recorder *recorder, bool was_killed)
   events_close (&tracker->events);
   roster_end (&tracker->roster,
               was_killed ? GMON_STATE_OPEN : GMON_STATE_EXITED);
+  roster_for_faults = NULL;
   kernel_names_free (&tracker->kernel_names);
   free (tracker->warned.items);
   free (recorder);

@@ -166,6 +166,12 @@ hold (void *load)
   return load_tables (load);
 }
 
+static void
+complete (void *load)
+{
+  load_complete_tables (load);
+}
+
 /* An object's code comes from its file, since the process may be gone.  */
 static size_t
 read_code (struct memory *base, uintptr_t address, void *to, size_t size)
@@ -206,7 +212,8 @@ open_view (struct view *view, const struct space *space, struct walker *walker,
   view->base = (struct address_space){ .stack = &view->stack.base,
                                        .code = &view->code.base,
                                        .find = find,
-                                       .hold = hold };
+                                       .hold = hold,
+                                       .complete = complete };
 }
 
 void
@@ -285,9 +292,19 @@ record_function (struct member *member, struct writer *writer,
                    (struct gmon_extent){ start, end - start, member->ref });
 }
 
+/* The member for a frame's OBJECT, or NULL.  LAST is a likely answer.  */
+static struct member *
+member_for (struct space *space, const void *object, struct member *last)
+{
+  if (last && last->load == object)
+    return last;
+  uint32_t index = map_find (&space->member_of_load, (uintptr_t)object, 0);
+  return index == NO_INDEX ? NULL : &space->members.items[index];
+}
+
 struct place
 space_record_stack (struct space *space, struct writer *writer,
-                    const struct stack *stack)
+                    const struct stack *stack, gmon_ref generated)
 {
   gmon_ref caller = 0;
   struct member *member = NULL;
@@ -296,21 +313,17 @@ space_record_stack (struct space *space, struct writer *writer,
       const struct stack_frame *frame
           = &stack->frames[stack->depth - 1 - level];
       /* A run of nameless frames says no more than one.  */
-      if (!frame->object && !member && level)
+      if (!frame->object && level && !frame[1].object)
         continue;
-      if (!frame->object)
-        member = NULL;
-      else if (!member || member->load != frame->object)
-        member = &space->members.items[map_find (&space->member_of_load,
-                                                 (uintptr_t)frame->object, 0)];
-      struct gmon_frame model = { GMON_AT_UNKNOWN, caller, 0 };
-      if (member && member->ref)
-        model = (struct gmon_frame){ frame->address, caller, member->ref };
+      member = member_for (space, frame->object, member);
+      gmon_ref object = member ? member->ref : frame->object ? generated : 0;
+      struct gmon_frame model
+          = { object ? frame->address : GMON_AT_UNKNOWN, caller, object };
       bool is_new;
       caller = intern_frame (writer, level, model, &is_new);
       if (!caller)
         break;
-      if (is_new && model.object)
+      if (is_new && object && member)
         record_function (member, writer, frame->address);
     }
   return (struct place){ caller, stack->end };

@@ -64,8 +64,10 @@ bool sample_is_in_call (const struct space *space,
 void space_walk_blocked (const struct space *space, struct walker *walker,
                          int tid, const struct blockage *blockage);
 
-/* Put STACK into WRITER's store, which has the objects of SPACE.  */
+/* Put STACK into WRITER's store, which has the objects of SPACE.  Its frames
+   in any other object belong to GENERATED.  */
 struct place space_record_stack (struct space *space, struct writer *writer,
-                                 const struct stack *stack);
+                                 const struct stack *stack,
+                                 gmon_ref generated);
 
 #endif

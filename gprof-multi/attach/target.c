@@ -201,6 +201,22 @@ target_set_paused (struct target *target, bool is_paused)
           | (target->was_paused ? GMON_PROCESS_WAS_PAUSED : 0);
 }
 
+struct place
+task_record_stack (struct task *task, struct stack *stack, int64_t time)
+{
+  struct target *target = task->target;
+  for (size_t i = 0; i < stack->depth && !target->generated; i++)
+    if (!stack->frames[i].object
+        && !(target->generated = generated_open (target->pid, &target->store)))
+      break;
+  gmon_ref generated
+      = target->generated
+            ? generated_name_frames (target->generated, task->tid, stack, time)
+            : 0;
+  return space_record_stack (&target->space, &target->writer, stack,
+                             generated);
+}
+
 static void
 charge_account (struct target *target, struct account *account, int tid,
                 const char *name, struct charge charge)
@@ -231,6 +247,7 @@ void
 target_end (struct target *target, enum gmon_state state)
 {
   struct store *store = &target->store;
+  generated_close (target->generated);
   if (target->path)
     {
       STORE (store->process->state, state);

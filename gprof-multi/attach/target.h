@@ -5,6 +5,7 @@
 #ifndef GPROF_MULTI_ATTACH_TARGET_H
 #define GPROF_MULTI_ATTACH_TARGET_H
 
+#include "gprof-multi/attach/generated.h"
 #include "gprof-multi/attach/space.h"
 #include "libmcount/state/run.h"
 
@@ -49,6 +50,7 @@ struct target
   int64_t began;
   VECTOR (struct task *) tasks;
   struct space space;
+  struct generated *generated; /* NULL until a frame is in no object.  */
   char *command; /* Its words, each zero-terminated; NULL if not known.  */
   size_t command_size;
   uint64_t title_hash;
@@ -91,6 +93,11 @@ void target_set_paused (struct target *target, bool is_paused);
 
 /* The place of time that has no stack.  */
 #define NO_PLACE ((struct place){ 0, GMON_WALK_NOT_TAKEN })
+
+/* Put the STACK that TASK had at TIME, or has now for 0, into its target's
+   profile, which exists.  */
+struct place task_record_stack (struct task *task, struct stack *stack,
+                                int64_t time);
 
 /* Charge TASK in its target's profile, unless that is paused.  */
 void task_charge (struct task *task, struct charge charge);

@@ -55,10 +55,11 @@ is_duplicate (struct tracker *tracker, struct task *task, size_t ring,
 
 /* Set the place of CHARGE, if SAMPLE has a stack.  */
 static void
-place_sample (struct tracker *tracker, struct target *target,
+place_sample (struct tracker *tracker, struct task *task,
               const struct perf_sample *sample, struct charge *charge)
 {
-  const struct stack *stack = &tracker->walker.stack;
+  struct target *target = task->target;
+  struct stack *stack = &tracker->walker.stack;
   struct writer *writer = target_writer (target);
   if (!writer || !sample->has_registers)
     return;
@@ -66,7 +67,7 @@ place_sample (struct tracker *tracker, struct target *target,
   /* Inside exec, the registers are still those of the old program.  */
   if (sample->in_kernel && stack->depth == 1 && !stack->frames[0].object)
     return;
-  charge->place = space_record_stack (&target->space, writer, stack);
+  charge->place = task_record_stack (task, stack, sample->time);
   if (charge->place.frame && tracker->kernel_names.count)
     charge->place.frame = add_kernel_frames (
         &tracker->kernel_names, writer, stack->depth, charge->place.frame,
@@ -107,7 +108,7 @@ on_sample (void *data, const struct perf_sample *sample, size_t ring)
           .at = sample->time };
   if (!task->target->is_paused)
     {
-      place_sample (tracker, task->target, sample, &charge);
+      place_sample (tracker, task, sample, &charge);
       if (sample->in_kernel)
         explain_kernel_time (tracker, task, sample, &charge);
       else if (!sample->has_registers)

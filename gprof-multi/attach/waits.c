@@ -59,7 +59,7 @@ locate (struct task *task, struct walker *walker)
       || !procfs_times (task->tid, watch->times_fd, &times)
       || times.running != watch->times.running)
     return TASK_RUNS;
-  watch->resting = space_record_stack (&target->space, writer, &walker->stack);
+  watch->resting = task_record_stack (task, &walker->stack, 0);
   watch->system_call = blockage.system_call;
   return TASK_IS_BLOCKED;
 }

@@ -271,7 +271,8 @@ populate_up_to (struct mapped_file *file, const char *path, size_t end)
     {
       size_t stop = lesser (end, end_of (piece_at (file, file->populated)));
       if (!populate (file_at (file, file->populated), stop - file->populated))
-        return -ENOSPC;
+        return path && check_path (file, path) == FILE_WAS_CUT ? FILE_WAS_CUT
+                                                               : -ENOSPC;
       file->populated = stop;
     }
   return 0;

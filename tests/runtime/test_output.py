@@ -3,11 +3,13 @@ import os
 import resource
 import socket
 import stat
+import subprocess
 
 import pytest
 
 from support.lab import MODULE, RUNNER, need
 from support.machine import needs_plain_exec, needs_root
+from support.puppet import wait_for
 
 RANKS = {name: "" for name in ("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID")}
 
@@ -66,7 +68,8 @@ def test_what_is_not_a_regular_file_is_left_alone(tangle):
 @needs_plain_exec
 def test_descendants_write_nothing_beside_what_is_not_a_regular_file(tangle):
     os.mkfifo(tangle / "pipe")
-    one_line(tangle.record(["sh", "-c", "./tangle 5; ./tangle 5"], env={"GMON_OUT": "pipe"}), "not a regular file")
+    result = tangle.record(["sh", "-c", "./tangle 5; ./tangle 5"], env={"GMON_OUT": "pipe"})
+    one_line(result, "not a regular file")
     assert tangle.profiles("pipe.*") == []
 
 
@@ -166,3 +169,15 @@ def test_a_complaint_to_a_closed_pipe_does_not_kill(tangle):
     tangle.record("./tangle 5", env={"GMON_HZ": "fast"}, stderr=writer)
     os.close(writer)
     assert any("GMON_HZ" in note for note in tangle.profile().data["quality"]["notes"])
+
+
+def test_a_profile_that_outgrows_many_mappings_is_whole_even_if_renamed(lab):
+    lab.cc("ever_new_stacks.c -o wander")
+    program = lab.launch("./wander", {"GMON_HZ": 5000}, stdin=subprocess.PIPE)
+    program.stdout.readline()
+    os.rename(lab / "gmon.out", lab / "moved")
+    wait_for(lambda: (lab / "moved").stat().st_size > 700 << 10)
+    assert lab.finish(program).stderr == ""
+    quality = lab.profile("moved").data["quality"]
+    assert quality["lost_samples"] == 0 and quality["whole_stacks"] > 0.97
+    assert (lab / "moved").stat().st_size < 1.5 * (lab / "moved").stat().st_blocks * 512

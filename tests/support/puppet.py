@@ -34,7 +34,7 @@ def wait_for_polling(process):
     """Both attach and ctl --for first call ppoll when they have begun their work."""
     def polls():
         assert process.poll() is None, process.communicate()
-        return Path(f"/proc/{process.pid}/syscall").read_text().startswith(system_call_numbers()["ppoll"] + " ")
+        return Path(f"/proc/{process.pid}/syscall").read_text().split()[0] == system_call_numbers()["ppoll"]
     wait_for(polls)
 
 
