@@ -124,7 +124,11 @@ struct gmon_process
   uint64_t lost_calls;
   uint64_t lost_samples;
   uint64_t lost_ns;
-  uint64_t spare;
+  /* For the run's other processes, once this one has finished: the entry that
+     holds the time of its end, and the low bits of how much of its CPU time
+     and its children's is accounted for.  */
+  gmon_ref end_sample;
+  uint32_t accounted_us;
 };
 
 enum gmon_object_flag
