@@ -230,7 +230,12 @@ choose_from_code (struct rule *rule, const struct site *site)
   if (site->tables
       && code_is_startup (code, site->tables->entry, rule_address (rule)))
     return RULE_ROOT;
-  switch (trace (rule, code, &row))
+  enum trace found = trace (rule, code, &row);
+  if (found != TRACE_ROW && !(rule->flags & RULE_FOLLOWS_CALL)
+      && code_trace_prologue (code, rule->pc, &row)
+      && pack_row (&row, rule) == RULE_OFFSETS)
+    return RULE_OFFSETS;
+  switch (found)
     {
     case TRACE_ROW:
       return pack_row (&row, rule);
@@ -243,10 +248,6 @@ choose_from_code (struct rule *rule, const struct site *site)
       if (site->tables && (rule->flags & RULE_FOLLOWS_CALL)
           && code_passes_result_on (code, rule->pc))
         return RULE_ROOT;
-      if (!(rule->flags & RULE_FOLLOWS_CALL)
-          && code_trace_prologue (code, rule->pc, &row)
-          && pack_row (&row, rule) == RULE_OFFSETS)
-        return RULE_OFFSETS;
       return may_keep_frame_pointer (rule, site) ? RULE_FRAME_POINTER
                                                  : RULE_NONE;
     }

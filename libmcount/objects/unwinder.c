@@ -14,8 +14,7 @@
 enum
 {
   /* How much more of its own stack a thread may come to trust in one walk.  */
-  MAX_PAGES_LEARNT = 64,
-  COMPARED_SIZE = 1024
+  MAX_PAGES_LEARNT = 64
 };
 
 void (*after_walk) (struct stack *, struct memory *);
@@ -41,16 +40,48 @@ release (void *object)
   object_unpin (object);
 }
 
-/* Whether the SIZE bytes of FILE are still those that OBJECT was loaded from.
-   The start of a file has its headers and its build ID.  */
+/* Whether SIZE bytes of FILE, from the start of SEGMENT, are those in
+   memory.  */
 static bool
-is_same_file (const struct object *object, const uint8_t *file, size_t size)
+is_loaded (const struct object *object, struct cursor file,
+           const ElfW (Phdr) * segment, size_t size)
+{
+  struct own_memory own = own_memory (NULL);
+  uintptr_t address = object->facts.bias + segment->p_vaddr;
+  cursor_bytes (&file, segment->p_offset);
+  for (const uint8_t *byte; size--; address++)
+    if (!(byte = cursor_bytes (&file, 1))
+        || !memory_equals (&own.memory, address, byte, 1))
+      return false;
+  return true;
+}
+
+/* Whether FILE is still the one that OBJECT was loaded from.  Without a digest
+   its headers tell, and its notes, which have the build ID.  */
+static bool
+is_same_file (const struct object *object, struct cursor file)
 {
   if (object->facts.flags & GMON_OBJECT_DIGEST)
-    return gmon_digest (0, file, size) == object->facts.digest;
-  return object->header && size >= COMPARED_SIZE
-         && is_readable ((uintptr_t)object->header)
-         && !memcmp (object->header, file, COMPARED_SIZE);
+    return gmon_digest (0, file.at, cursor_left (&file))
+           == object->facts.digest;
+  const ElfW (Ehdr) *header = (const void *)file.at;
+  struct cursor in = file;
+  bool has_compared = false;
+  if (cursor_left (&file) < sizeof *header)
+    return false;
+  cursor_bytes (&in, header->e_phoff);
+  const ElfW (Phdr) *segment
+      = (const void *)cursor_bytes (&in, header->e_phnum * sizeof *segment);
+  for (unsigned left = header->e_phnum; segment && left--; segment++)
+    {
+      size_t size = segment->p_type == PT_NOTE ? segment->p_filesz : 0;
+      if (segment->p_type == PT_LOAD && !segment->p_offset)
+        size = in.at - file.at;
+      if (!is_loaded (object, file, segment, size))
+        return false;
+      has_compared |= size > 0;
+    }
+  return has_compared;
 }
 
 static long
@@ -66,7 +97,7 @@ read_tables (void *pointer)
   SYSCALL (close, fd);
   if (file < 0)
     return file;
-  if (!is_same_file (object, (const uint8_t *)file, size)
+  if (!is_same_file (object, cursor_over ((const void *)file, size))
       || !unwind_tables_complete (&object->tables, (const void *)file, size,
                                   pages_map))
     SYSCALL (munmap, file, size);
