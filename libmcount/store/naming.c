@@ -93,12 +93,27 @@ wanted_path (const struct run *the_run, long pid, struct text *path)
   return true;
 }
 
+static bool
+wants_pid (const struct run *the_run)
+{
+  return uses_prefix (the_run) || has_pattern (the_run, 'p');
+}
+
+bool
+descendant_path (const struct run *the_run, long pid, struct text *path)
+{
+  wanted_path (the_run, pid, path);
+  if (!wants_pid (the_run))
+    add_suffix (path, pid);
+  return !has_pattern (the_run, 'e');
+}
+
 long
 name_profile (const struct run *the_run, long pid, struct draft *draft,
               struct text *path)
 {
   /* A pid can come twice in a run: after exec, or on another host.  */
-  if (!uses_prefix (the_run) && !has_pattern (the_run, 'p'))
+  if (!wants_pid (the_run))
     {
       if (the_run->is_first
           && (the_run->rank <= 0 || has_pattern (the_run, 'r')))

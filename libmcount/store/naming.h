@@ -11,8 +11,12 @@
    for such a folder should keep the old profile.  */
 bool wanted_path (const struct run *the_run, long pid, struct text *path);
 
-/* Give DRAFT that name, or that name with a suffix, which is added to PATH.
-   Return 0 or a negated error number.  */
+/* Set PATH to the name of the first profile of PID, a descendant of the run's
+   first process.  False if that depends on the program that it runs.  */
+bool descendant_path (const struct run *the_run, long pid, struct text *path);
+
+/* Give DRAFT the name in PATH, or that name with a suffix, which is added to
+   PATH. Return 0 or a negated error number.  */
 long name_profile (const struct run *the_run, long pid, struct draft *draft,
                    struct text *path);
 

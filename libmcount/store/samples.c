@@ -140,7 +140,7 @@ find_sample (struct writer *writer, const struct gmon_thread *record,
   return sample ? sample : writer_add (writer, &kind, &model);
 }
 
-void
+gmon_ref
 charge_time (struct writer *writer, struct account *account,
              struct charge charge)
 {
@@ -162,6 +162,7 @@ charge_time (struct writer *writer, struct account *account,
   if (charge.samples)
     __atomic_store (&account->last, &charge.place, __ATOMIC_RELEASE);
   ATOMIC_ADD (store->charged_ns, charge.ns);
+  return store_ref (store, sample);
 }
 
 void

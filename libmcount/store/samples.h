@@ -52,9 +52,10 @@ struct charge
   int64_t at; /* When those ended, on CLOCK_BOOTTIME; 0 for now.  */
 };
 
-/* Add to the totals, and to the timeline if there is one.  */
-void charge_time (struct writer *writer, struct account *account,
-                  struct charge charge);
+/* Add to the totals, and to the timeline if there is one.  Return the entry,
+   or 0 if there is no room.  */
+gmon_ref charge_time (struct writer *writer, struct account *account,
+                      struct charge charge);
 
 /* Charge NS to PLACE; IS_SAMPLE says that the thread was just seen there.  */
 void charge (struct writer *writer, struct account *account,
