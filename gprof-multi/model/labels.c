@@ -1,6 +1,7 @@
 #include "gprof-multi/model/labels.h"
 
 #include "gprof-multi/object/demangle.h"
+#include "gprof-multi/object/object.h"
 #include "gprof-multi/object/short_name.h"
 #include "gprof-multi/support/escape.h"
 #include "gprof-multi/support/path.h"
@@ -403,6 +404,9 @@ profile_label (struct profile *profile, const struct naming *naming)
                object_of (&all, i)->is_named
                    ? xstrdup (function->name)
                    : short_name (function->name, DETAIL_NONE));
+      if (object_of (&all, i)->is_named && object_of (&all, i)->file)
+        object_declaration (object_of (&all, i)->file, function->address,
+                            &function->declared);
       if (function->merged_with)
         all.partners[i] = readable_name (demangler, function->merged_with);
     }
