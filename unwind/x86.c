@@ -26,7 +26,7 @@ static const char forms[2][257] = {
   "pppppppppppppppp..................mmppppzZbB....bbbbbbbbbbbbbbbb"
   "BZBBmmmmmmmmmmmm..........f.....oooo....bz......bbbbbbbbvvvvvvvv"
   "BBw.mmBZe.w..b..mmmmbb..mmmmmmmmbbbbbbbbjjfb....p.pp..tt......mm",
-  "mmmm.........m.Bmmmmmmmmmmmmmmmmmmmm....mmmmmmmm................"
+  "mmmm.........m.Bmmmmmmmmmmmmmmmmbbbb....mmmmmmmm................"
   "mmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmBBBBmmm.mmmmmmmm"
   "jjjjjjjjjjjjjjjjmmmmmmmmmmmmmmmm...mBmmm...mBmmmmmmmmmmmmmBmmmmm"
   "mmBmBBBm........mmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmmm",

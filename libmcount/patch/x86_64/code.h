@@ -32,7 +32,8 @@ enum part_flag
   PART_HAS_ENTRY = 1 << 9, /* Its start leads to an entry stub.  */
   PART_IS_OVERWRITTEN = 1 << 10,
   /* Its moved instructions are the same bytes anywhere.  */
-  PART_MOVES_PLAINLY = 1 << 11
+  PART_MOVES_PLAINLY = 1 << 11,
+  PART_MAY_BE_PLT = 1 << 12
 };
 
 /* The code that one FDE covers: a function, a cold part of one, or a PLT.  */

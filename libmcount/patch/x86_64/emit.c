@@ -61,11 +61,18 @@ store_before (uint8_t *end, uint32_t value)
   __builtin_memcpy (end - sizeof value, &value, sizeof value);
 }
 
-static void
+/* Most copies are of the few bytes that a jump takes the place of.  */
+static inline void
 copy_bytes (uint8_t *to, const uint8_t *from, size_t size)
 {
-  for (size_t i = 0; i < size; i++)
-    to[i] = from[i];
+  if (size >= 4 && size <= 8)
+    {
+      __builtin_memcpy (to, from, 4);
+      __builtin_memcpy (to + size - 4, from + size - 4, 4);
+    }
+  else
+    for (size_t i = 0; i < size; i++)
+      to[i] = from[i];
 }
 
 static void
@@ -201,20 +208,16 @@ move_instruction (const struct code *code, const struct part *part,
                   (uint32_t)it->displacement
                       + ((uintptr_t)from - (uintptr_t)to));
   if (it->flow == X86_INDIRECT_CALL) /* From ff /2 to ff /4.  */
-    to[it->displacement_at - 1] ^= (2 ^ 4) << 3;
+    to[it->displacement_at - 1] ^= 0x10 ^ 0x20;
   return to + it->length;
 }
 
-static void
-write_copy (const struct code *code, const struct part *part, uint8_t *copy)
+/* Returns the size of what is written.  */
+static uint32_t
+move_instructions (const struct code *code, const struct part *part,
+                   uint8_t *copy)
 {
   struct walk walk = start_walk (part);
-  if (part->flags & PART_MOVES_PLAINLY)
-    {
-      copy_bytes (copy, code->text + walk.at, part->moved);
-      walk.at += part->moved;
-      walk.copy_at = part->moved;
-    }
   while (step (code, part, &walk))
     {
       uint8_t *to = copy + walk.copy_at;
@@ -231,8 +234,20 @@ write_copy (const struct code *code, const struct part *part, uint8_t *copy)
       else if (!is_nop (&walk.it))
         move_instruction (code, part, copy, &walk, to);
     }
-  if (walk.copy_at < part->copy_size)
-    write_jump (copy + walk.copy_at, code->text + walk.at);
+  return walk.copy_at;
+}
+
+static inline void
+write_copy (const struct code *code, const struct part *part, uint8_t *copy)
+{
+  const uint8_t *entry = code->text + part_entry (part);
+  uint32_t size = part->moved;
+  if (part->flags & PART_MOVES_PLAINLY)
+    copy_bytes (copy, entry, size);
+  else if (size)
+    size = move_instructions (code, part, copy);
+  if (size < part->copy_size)
+    write_jump (copy + size, entry + part->moved);
 }
 
 static void

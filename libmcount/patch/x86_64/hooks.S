@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 
 #define RED_ZONE 128
+#define CLONE_VM 0x100
 
 /* Move the stack pointer past SKIP bytes that are in use, save what C may
    change but for %rcx, and align the stack.  CFA is the frame's address less
@@ -63,7 +64,9 @@ END hook_entry
 FUNCTION hook_system_call
 	.cfi_def_cfa_offset 0
 	.cfi_register %rip, %r11
-	.irp	number, SYS_clone, SYS_fork, 435	/* clone3 */
+	cmp	$SYS_clone, %eax
+	je	3f
+	.irp	number, SYS_fork, 435	/* clone3 */
 	cmp	$\number, %eax
 	je	2f
 	.endr
@@ -71,6 +74,13 @@ FUNCTION hook_system_call
 	je	1f
 	cmp	$SYS_arch_prctl, %eax
 	je	1f
+	jmp	*%r11
+	/* A process with a stack of its own is left to the wrapper of clone,
+	   since that stack may be too small to start a profile on.  */
+3:	test	$CLONE_VM, %edi
+	jnz	2f
+	test	%rsi, %rsi
+	jz	2f
 	jmp	*%r11
 2:	jmp	*%rcx
 1:	add	$2, %r11

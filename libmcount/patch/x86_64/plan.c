@@ -80,6 +80,14 @@ keeps_flags (const struct x86_instruction *it)
              || opcode >= 0xd0);
 }
 
+/* The size of the push of a register at BYTES, or 0.  */
+static size_t
+push_size (const uint8_t *bytes)
+{
+  bool has_rex = *bytes == 0x41;
+  return bytes[has_rex] >> 3 == 0x50 >> 3 ? 1 + has_rex : 0;
+}
+
 /* Stubs change the flags, which only assembly code takes from its caller.  */
 static bool
 takes_flags (const struct scan *scan, const struct part *part)
@@ -89,6 +97,10 @@ takes_flags (const struct scan *scan, const struct part *part)
   struct x86_instruction it;
   for (int i = 0; i < FLAG_SEARCH; i++)
     {
+      /* Most functions start with pushes, which need no decoding.  */
+      for (size_t size; left > 2 && (size = push_size ((const uint8_t *)at));
+           at += size)
+        left -= size;
       if (!left)
         left = bytes_in_segment (scan->elf, at, PF_R | PF_X);
       if (!x86_decode ((const uint8_t *)at, left, true, &it))

@@ -65,8 +65,10 @@ add_symbols (struct scan *scan, const struct dynamic *dynamic)
   uintptr_t bias = dynamic->elf.bias;
   dynamic_exported (dynamic, &symbol, &end);
   for (; symbol < end; symbol++)
-    if (symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_ABS
-        && ELF64_ST_TYPE (symbol->st_info) != STT_TLS)
+    if (ELF64_ST_TYPE (symbol->st_info) == STT_GNU_IFUNC)
+      scan_note_resolver (scan, bias + symbol->st_value);
+    else if (symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_ABS
+             && ELF64_ST_TYPE (symbol->st_info) != STT_TLS)
       scan_note_address (scan, bias + symbol->st_value, PART_IS_PROVEN);
   scan_note_address (scan, bias + dynamic_value (dynamic, DT_INIT),
                      PART_IS_PROVEN);
@@ -133,6 +135,8 @@ add_relocation (struct scan *scan, const struct dynamic *dynamic,
   const ElfW (Sym) *symbol
       = &dynamic->symbols[ELF64_R_SYM (relocation->r_info)];
   uintptr_t address = bias + relocation->r_addend;
+  if (ELF64_R_TYPE (relocation->r_info) == R_X86_64_IRELATIVE)
+    scan_note_resolver (scan, address);
   if (symbol == dynamic->symbols)
     scan_note_address (scan, address, PART_IS_POINTED_AT);
   else if (symbol->st_shndx != SHN_UNDEF && is_function (symbol))

@@ -131,6 +131,9 @@ scan_add_part (struct scan *scan, uintptr_t start, uintptr_t end,
                          .kept = endbr_size (code->text + offset, size) };
   if (starts_as_function && !is_plt)
     part->flags = PART_IS_FUNCTION;
+  /* Whatever a PLT can start with is in this range.  */
+  if (code->text[offset] >= 0xf2)
+    part->flags |= PART_MAY_BE_PLT;
   code->part_count++;
 }
 
@@ -180,13 +183,29 @@ binding_of (const struct scan *scan, uintptr_t slot)
   return binding ? *binding : 0;
 }
 
-void
-scan_bind_slot (struct scan *scan, uintptr_t slot, uintptr_t address)
+/* The function that starts at ADDRESS, or NULL.  */
+static struct part *
+function_at (const struct scan *scan, uintptr_t address)
 {
   uintptr_t at = address - (uintptr_t)scan->code.text;
   struct part *part = at < scan->code.size ? part_at (scan, at) : NULL;
-  if (slot_at (scan, slot) && is_function_at (part, at))
+  return is_function_at (part, at) ? part : NULL;
+}
+
+void
+scan_bind_slot (struct scan *scan, uintptr_t slot, uintptr_t address)
+{
+  const struct part *part = function_at (scan, address);
+  if (part && slot_at (scan, slot))
     *slot_at (scan, slot) = part - scan->code.parts + 1;
+}
+
+void
+scan_note_resolver (struct scan *scan, uintptr_t address)
+{
+  struct part *part = function_at (scan, address);
+  if (part)
+    part->flags &= ~PART_IS_FUNCTION;
 }
 
 void
@@ -283,8 +302,7 @@ note_elsewhere (struct scan *scan, struct part *from, struct part *to,
 {
   const uint8_t *target = scan->code.text + it.target;
   set_bit (scan->pinned, it.target);
-  /* All that a PLT entry can start with is in this range.  */
-  uint32_t binding = it.is_short || (to && *target < 0xf2)
+  uint32_t binding = it.is_short || (to && !(to->flags & PART_MAY_BE_PLT))
                          ? 0
                          : binding_behind (scan, (uintptr_t)target);
   if (binding == SLOT_HOOK && it.kind == SITE_CALL
@@ -393,6 +411,23 @@ note_find (struct scan *scan, struct part *part, const struct find *find)
                        false, find->end - find->start });
 }
 
+/* The targets lie all over the object, so their parts are fetched together. */
+static void
+note_finds (struct scan *scan, struct part *part, const struct find *finds,
+            size_t count)
+{
+  for (const struct find *it = finds; it < finds + count; it++)
+    if (it->end - it->start >= JUMP_SIZE)
+      {
+        uint32_t target = it->end + load_int32 (scan->code.text + it->end - 4);
+        __builtin_prefetch (
+            scan->code.parts
+            + scan->first_parts[lesser (target, scan->code.size) / STRETCH]);
+      }
+  for (const struct find *it = finds; it < finds + count; it++)
+    note_find (scan, part, it);
+}
+
 /* Compilers leave out what follows a call that does not return, so a last
    call is not taken to run on; but neither is the padding after it used.  */
 static bool
@@ -430,8 +465,7 @@ scan_part (struct scan *scan, struct part *part)
   if (scan->runs_on)
     note_entering (scan, part - (part > scan->code.parts), part);
   for (scan->may_use_tables = false; skim.at < end;)
-    for (size_t i = 0, count = skim_on (&skim); i < count; i++)
-      note_find (scan, part, &skim.finds[i]);
+    note_finds (scan, part, skim.finds, skim_on (&skim));
   if (!scan->may_use_tables)
     scan->table_count = table_count;
 

@@ -63,6 +63,10 @@ void scan_bind_hook (struct scan *scan, uintptr_t slot);
    PART_IS_POINTED_AT.  */
 void scan_note_address (struct scan *scan, uintptr_t address, int evidence);
 
+/* ADDRESS chooses the code of an IFUNC.  It has that function's name, so a
+   count of its own calls would mislead.  */
+void scan_note_resolver (struct scan *scan, uintptr_t address);
+
 void scan_text (struct scan *scan);
 
 /* Whether IT, which ends at END, calls mcount or __fentry__.  */

@@ -4,12 +4,14 @@ enum
 {
   LENGTH_MASK = 15,
   KIND_SHIFT = 4,
-  /* What the first two bytes do not tell the length of.  */
+  /* The first two bytes do not tell the length.  If more bits are set, they
+     hold for most SIB bytes.  */
   IS_RARE = 0x80,
   MODRM_SIB = 0x04,
   MODRM_RIP = 0x05,
   MODRM_REGISTER = 0xc0,
-  RARE_PREFIXES = 0x6767
+  NO_BASE = 5,
+  RARE_PREFIXES = 0x67670000
 };
 
 /* A length without REX, and an enum find_kind: by whether the opcode follows
@@ -71,7 +73,7 @@ learn_opcode (bool is_escaped, uint8_t opcode,
         for (unsigned i = mode | variant << 3, end = i + 8; i < end; i++)
           row[i] = form + (has_operand ? operand_sizes[i] : 0);
       if (has_operand)
-        row[variant << 3 | MODRM_SIB] = IS_RARE;
+        row[variant << 3 | MODRM_SIB] |= IS_RARE;
       if (has_operand && takes_address)
         row[variant << 3 | MODRM_RIP]
             = ((form & LENGTH_MASK) + 4) | FIND_OTHER << KIND_SHIFT;
@@ -107,36 +109,54 @@ rare_form (const struct skim *skim, uint32_t at)
   return it.length | (matters ? FIND_OTHER : FIND_NOTHING) << KIND_SHIFT;
 }
 
-/* Every instruction is written down, but the next overwrites most.  */
+/* VALUE < LIMIT ? BELOW : OTHERWISE, without the branch that a compiler might
+   choose.  */
+static inline uint32_t
+choose (uint32_t value, uint32_t limit, uint32_t below, uint32_t otherwise)
+{
+  __asm__("cmp %2, %1; cmovb %3, %0"
+          : "+r"(otherwise)
+          : "r"(value), "ri"(limit), "r"(below)
+          : "cc");
+  return otherwise;
+}
+
+/* Every instruction is written down, but the next overwrites most.  Each
+   length waits for the one before, so the steps to it are kept few.  */
 static size_t
 measure (struct skim *skim)
 {
-  const uint8_t *text = skim->text;
+  const uint8_t *text = skim->text, *table = &forms[0][0][0];
   size_t at = skim->at, end = part_end (skim->part), readable = skim->readable;
   struct find *find = skim->finds;
   size_t last;
   do
     {
-      uint32_t word
-          = at + 4 <= readable ? load_int32 (text + at) : RARE_PREFIXES;
-      bool has_rex = (word & 0xf0) == 0x40;
-      /* With REX.W, mov has a constant of 8 bytes.  */
-      bool is_rare = (word & 0xf8f8) == 0xb848;
-      word >>= 8 * has_rex;
-      bool is_escaped = (word & 0xff) == 0x0f;
-      word >>= 8 * is_escaped;
-      unsigned form = forms[is_escaped][word & 0xff][word >> 8 & 0xff];
+      uint32_t first = __builtin_expect (at + 4 <= readable, 1)
+                           ? __builtin_bswap32 (load_int32 (text + at))
+                           : RARE_PREFIXES;
+      uint32_t past_rex = first - (0x40 << 24);
+      uint32_t word = choose (past_rex, 0x10 << 24, first << 8, first);
+      uint32_t escaped = word - (0x0f << 24);
+      unsigned form = table[choose (escaped, 1 << 24,
+                                    (word - (0x0e << 24)) >> 8, word >> 16)];
       last = at;
-      if (__builtin_expect (form == IS_RARE || is_rare, 0))
+      at += past_rex < 0x10 << 24;
+      /* With REX.W, mov has a constant of 8 bytes.  */
+      if (__builtin_expect (
+              form & IS_RARE || (first & 0xf8f80000) == 0x48b80000, 0))
         {
-          form = rare_form (skim, at);
-          at = form ? at : end + 1;
+          /* A SIB byte adds a displacement only if it names no base.  */
+          if (form > IS_RARE && escaped >= 1 << 24
+              && (word >> 8 & 7) != NO_BASE)
+            form -= IS_RARE;
+          else
+            at = (form = rare_form (skim, last)) ? last : end + 1;
         }
-      else
-        at += has_rex;
       at += form & LENGTH_MASK;
       *find = (struct find){ last, at, form >> KIND_SHIFT };
-      find += form > LENGTH_MASK;
+      find
+          += (form + 256 - (1 << KIND_SHIFT)) / 256; /* Unless FIND_NOTHING. */
     }
   while (at < end && find < skim->finds + MOST_FINDS);
   skim->at = at;
