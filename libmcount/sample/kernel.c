@@ -14,8 +14,8 @@
 
 enum
 {
-  SAMPLE_TYPE
-  = PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
+  SAMPLE_TYPE = PERF_SAMPLE_TIME | PERF_SAMPLE_CALLCHAIN
+                | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
   STACK_COPY = 16 << 10,
   LONGEST_CHAIN = 127,
   LARGEST_RECORD = STACK_COPY + 2048,
@@ -76,6 +76,8 @@ kernel_source_start (struct kernel_source *source)
           .sample_type = SAMPLE_TYPE,
           .exclude_user = 1,
           .exclude_callchain_user = 1,
+          .use_clockid = 1,
+          .clockid = CLOCK_BOOTTIME,
           .sample_regs_user = PERF_USER_REGISTERS,
           .sample_stack_user = STACK_COPY,
           .sample_max_stack = LONGEST_CHAIN };
@@ -89,6 +91,7 @@ kernel_source_start (struct kernel_source *source)
                            "kernel.perf_event_paranoid at 1 or less");
       return;
     }
+  source->opened = clock_now (CLOCK_THREAD_CPUTIME_ID);
   source->ring = (struct perf_ring){ (void *)mapping,
                                      (uint8_t *)mapping + startup.page_size,
                                      RING_SIZE };
@@ -118,25 +121,46 @@ register_of (const ucontext_t *context, unsigned number)
       &value, (const char *)context + context_offset (number), sizeof value);
 }
 
-/* Walk the user's stack of SAMPLE.  If the thread has only now come back from
-   the kernel, the stack itself is at hand and is not cut where the copy ends.
- */
+/* Whether the thread has only now come back from where SAMPLE found it.
+   Another caller's frames can have the same size.  */
+static bool
+is_current (const struct perf_sample *sample, const ucontext_t *context)
+{
+  uintptr_t sp = sample->registers[STACK_REGISTER];
+  return context && sample->stack_size
+         && register_of (context, PC_REGISTER)
+                == sample->registers[PC_REGISTER]
+         && register_of (context, STACK_REGISTER) == sp
+         && is_readable (sp + sample->stack_size - 8)
+         && !memcmp ((const void *)sp, sample->stack, sample->stack_size);
+}
+
+/* The kernel stops copying at a page that was never touched, as in a large
+   buffer.  Reading it once lets later copies pass.  */
+static void
+touch_rest (const struct perf_sample *sample)
+{
+  uintptr_t sp = sample->registers[STACK_REGISTER];
+  for (size_t at = sample->stack_size;
+       at < STACK_COPY && is_readable (sp + at);)
+    at += PROBE_SIZE;
+}
+
+/* Walk the user's stack of SAMPLE.  Where the stack itself can be used, it is
+   not cut at the end of the copy.  */
 static struct place
 locate (struct thread *thread, const struct perf_sample *sample,
         const ucontext_t *context)
 {
-  const uintptr_t *values = sample->registers;
-  bool is_current
-      = context && register_of (context, PC_REGISTER) == values[PC_REGISTER]
-        && register_of (context, STACK_REGISTER) == values[STACK_REGISTER];
-  uintptr_t sp = values[STACK_REGISTER];
-  /* Another caller's frames can have the same size.  */
-  if (is_current && sample->stack_size == STACK_COPY
-      && is_readable (sp + STACK_COPY - 8)
-      && !memcmp ((const void *)sp, sample->stack, STACK_COPY))
+  struct memory copy = { .start = sample->registers[STACK_REGISTER],
+                         .size = sample->stack_size,
+                         .bytes = sample->stack };
+  if (is_current (sample, context))
     unwind_context (thread->unwinder, context, thread->stack);
   else
-    return unsampled_place (thread->writer);
+    unwind_copy (thread->unwinder, sample->registers, &copy, thread->stack);
+  if (sample->stack_is_short && thread->stack->end != GMON_WALK_WHOLE)
+    touch_rest (sample);
   return record_stack (thread->writer, thread->stack, false);
 }
 
@@ -170,7 +194,8 @@ take (struct thread *thread, const struct perf_event_header *record,
   struct charge charge = { .place = locate (thread, &sample, context),
                            .activity = GMON_ACTIVITY_KERNEL,
                            .samples = 1,
-                           .ns = ns };
+                           .ns = ns,
+                           .at = sample.time };
   if (has_names () && charge.place.frame)
     charge.place.frame = add_kernel_frames (
         &names, thread->writer, thread->stack->depth, charge.place.frame,
@@ -205,9 +230,13 @@ kernel_source_drain (struct kernel_source *source, struct thread *thread,
     return (struct kernel_samples){ 0, false };
   uint64_t head = perf_ring_head (&source->ring);
   uint64_t filled = head - source->ring.control->data_tail;
+  /* The first sample stands for the time from half a period on.  */
+  bool is_young = !head
+                  && clock_now (CLOCK_THREAD_CPUTIME_ID) - source->opened
+                         < source->period / 2;
   return (struct kernel_samples){
     filled ? take_all (source, thread, context, head) : 0,
-    filled + LARGEST_RECORD <= RING_SIZE
+    !is_young && filled + LARGEST_RECORD <= RING_SIZE
   };
 }
 

@@ -16,6 +16,7 @@ struct kernel_source
 {
   struct perf_ring ring; /* Its CONTROL is null while there is no event.  */
   int64_t period;
+  int64_t opened; /* On the thread's CPU clock.  */
   bool is_refused;
 };
 

@@ -8,8 +8,9 @@
 
 #define MICROSECOND (MILLISECOND / 1000)
 
-/* This keeps a paused thread to five signals a second.  */
-#define RESTING_PERIOD (4 * MILLISECOND)
+/* The timer fires at least this often, to look at the switch of "ctl".  That
+   keeps a paused thread under five signals a second.  */
+#define RESTING_PERIOD (210 * MILLISECOND)
 
 /* An event goes on firing while the thread is in the kernel, where a shorter
    period would slow it down.  */
@@ -67,18 +68,19 @@ draw (struct sources *sources, int64_t now, int64_t limit)
 }
 
 static void
-set_timer (const struct sources *sources, int flags, int64_t first,
-           int64_t interval)
+set_timer (const struct sources *sources, int64_t first, int64_t interval)
 {
   struct itimerspec times = { to_timespec (interval), to_timespec (first) };
   if (sources->has_timer)
-    VITAL_SYSCALL (timer_settime, sources->timer, flags, &times, 0);
+    VITAL_SYSCALL (timer_settime, sources->timer, 0, &times, 0);
 }
 
 static void
 aim_timer (const struct sources *sources, int64_t now)
 {
-  set_timer (sources, 0, greater (sources->timer_due - now, 1), rates.period);
+  set_timer (sources,
+             lesser (greater (sources->timer_due - now, 1), RESTING_PERIOD),
+             lesser (rates.period, RESTING_PERIOD));
 }
 
 void
@@ -88,7 +90,7 @@ timer_wake (struct sources *sources, int64_t now)
   if (rates.period <= rates.tick)
     {
       /* Even a thread that hardly runs between two ticks is seen by both.  */
-      set_timer (sources, 0, 1, MICROSECOND);
+      set_timer (sources, 1, MICROSECOND);
       return;
     }
   /* The kernel notices the point at the next tick, so a tick stands for the
@@ -102,14 +104,14 @@ void
 timer_rest (struct sources *sources)
 {
   int64_t first = draw (sources, clock_now (CLOCK_MONOTONIC), RESTING_PERIOD);
-  set_timer (sources, 0, first + 1, RESTING_PERIOD);
+  set_timer (sources, first + 1, RESTING_PERIOD);
   __atomic_store_n (&sources->is_resting, true, __ATOMIC_SEQ_CST);
 }
 
 void
 timer_hold (const struct sources *sources)
 {
-  set_timer (sources, 0, 0, 0);
+  set_timer (sources, 0, 0);
 }
 
 void
