@@ -108,7 +108,7 @@ leave_old_profile (struct thread *thread)
     return;
   thread->generation = process_generation;
   writer_start (thread->writer, &own_store);
-  pages_clear (thread->arc_cache, arc_cache_size ());
+  arc_cache_clear (thread);
 }
 
 struct thread *

@@ -4,6 +4,7 @@
 #include "libmcount/objects/extents.h"
 #include "libmcount/objects/objects.h"
 #include "libmcount/sample/ledger.h"
+#include "libmcount/sample/seams.h"
 #include "libmcount/state/process.h"
 #include "libmcount/state/run.h"
 
@@ -16,6 +17,7 @@ static struct books
   int64_t covered;
   int64_t process_start;
   int64_t thread_starts;
+  int64_t children; /* Their time, when the accounts were closed.  */
 } books;
 
 struct place
@@ -49,13 +51,13 @@ record_stack (struct writer *writer, const struct stack *stack,
   return (struct place){ caller, stack->end };
 }
 
-void
+gmon_ref
 charge_own (struct thread *thread, struct charge charge)
 {
   char name[GMON_THREAD_NAME_SIZE] = "";
   if (!SYSCALL (prctl, PR_GET_NAME, name) || !LOAD (thread->account->record))
     account_name (&own_store, thread->account, thread->tid, name);
-  charge_time (thread->writer, thread->account, charge);
+  return charge_time (thread->writer, thread->account, charge);
 }
 
 static struct charge
@@ -67,10 +69,17 @@ unsampled (struct writer *writer, int64_t ns, enum gmon_cause cause)
                           .ns = ns };
 }
 
-void
+gmon_ref
 charge_own_unsampled (struct thread *thread, int64_t ns, enum gmon_cause cause)
 {
-  charge_own (thread, unsampled (thread->writer, ns, cause));
+  return charge_own (thread, unsampled (thread->writer, ns, cause));
+}
+
+static bool
+keeps_accounts (void)
+{
+  return process_record->hz && process_record->clock == GMON_CLOCK_CPU
+         && !(process_record->flags & GMON_PROCESS_WAS_PAUSED);
 }
 
 /* The clock starts at 0 in a forked child, but runs on through an exec.  What
@@ -80,6 +89,8 @@ accounts_start_file (void)
 {
   bool is_forked = process_generation > 1;
   int64_t first = is_forked ? 0 : clock_now (CLOCK_PROCESS_CPUTIME_ID);
+  if (first > 0 && keeps_accounts ())
+    first -= time_in_exec (first);
   books = (struct books){ .first = first, .covered = first };
 }
 
@@ -95,17 +106,17 @@ accounts_start_thread (const struct thread *thread, int64_t now)
 void
 accounts_cover (int64_t ns)
 {
-  ATOMIC_ADD (books.covered, ns);
+  int64_t covered = ATOMIC_ADD (books.covered, ns);
+  if (LOAD (process_record->end_sample))
+    STORE (process_record->accounted_us,
+           (uint32_t)((covered + books.children) / MICROSECOND));
 }
 
-static void
+static gmon_ref
 charge_other_threads (struct writer *writer, int64_t ns, enum gmon_cause cause)
 {
-  if (ns <= 0)
-    return;
   struct account account = other_threads_account (&own_store);
-  charge_time (writer, &account, unsampled (writer, ns, cause));
-  accounts_cover (ns);
+  return charge_time (writer, &account, unsampled (writer, ns, cause));
 }
 
 /* The samples of short threads add up to their time only by chance, with a
@@ -118,31 +129,32 @@ charge_shortfall (struct writer *writer)
   int64_t missing = total - LOAD (own_store.charged_ns);
   int64_t steps = missing / ledger_grain ();
   if (steps > 0 && steps * steps > total / ledger_grain ())
-    {
-      charge_other_threads (writer, missing, GMON_CAUSE_WITHHELD);
-      accounts_cover (-missing);
-    }
+    charge_other_threads (writer, missing, GMON_CAUSE_WITHHELD);
 }
 
 void
 accounts_close (struct writer *writer)
 {
-  if (!process_record->hz || process_record->clock != GMON_CLOCK_CPU
-      || process_record->flags & GMON_PROCESS_WAS_PAUSED)
+  STORE (process_record->end_sample, 0);
+  if (!keeps_accounts ())
     return;
-  int64_t rest = clock_now (CLOCK_PROCESS_CPUTIME_ID) - LOAD (books.covered);
-  int64_t start = lesser (EXCHANGE (books.process_start, 0), rest);
-  if (start > 0)
-    {
-      charge_own_unsampled (current_thread, start, GMON_CAUSE_START);
-      accounts_cover (start);
-      rest -= start;
-    }
-  /* With one thread, the rest is only the time since it was settled.  */
-  if (!has_other_threads && rest < MILLISECOND)
-    return;
-  start = lesser (EXCHANGE (books.thread_starts, 0), rest);
-  charge_other_threads (writer, start, GMON_CAUSE_START);
-  charge_other_threads (writer, rest - start, GMON_CAUSE_END);
-  charge_shortfall (writer);
+  int64_t rest = greater (
+      clock_now (CLOCK_PROCESS_CPUTIME_ID) - LOAD (books.covered), 0);
+  int64_t own_start = lesser (EXCHANGE (books.process_start, 0), rest);
+  int64_t starts
+      = lesser (EXCHANGE (books.thread_starts, 0), rest - own_start);
+  int64_t ends = rest - own_start - starts;
+  if (own_start)
+    charge_own_unsampled (current_thread, own_start, GMON_CAUSE_START);
+  if (starts)
+    charge_other_threads (writer, starts, GMON_CAUSE_START);
+  /* With one thread, this is only the time since it was settled.  */
+  bool is_alone = !has_other_threads && ends < MILLISECOND;
+  books.children = children_time ();
+  STORE (process_record->end_sample,
+         is_alone ? charge_own_unsampled (current_thread, ends, GMON_CAUSE_END)
+                  : charge_other_threads (writer, ends, GMON_CAUSE_END));
+  accounts_cover (rest);
+  if (!is_alone)
+    charge_shortfall (writer);
 }

@@ -14,10 +14,10 @@ struct place record_stack (struct writer *writer, const struct stack *stack,
                            bool is_blocked);
 
 /* Charge time to THREAD, the calling thread, under the name that it has now.
- */
-void charge_own (struct thread *thread, struct charge charge);
-void charge_own_unsampled (struct thread *thread, int64_t ns,
-                           enum gmon_cause cause);
+   Return the entry.  */
+gmon_ref charge_own (struct thread *thread, struct charge charge);
+gmon_ref charge_own_unsampled (struct thread *thread, int64_t ns,
+                               enum gmon_cause cause);
 
 /* The rest keep track of the CPU time that had no chance of a sample.  */
 

@@ -12,6 +12,8 @@ runtime_sources += \
   libmcount/sample/proc.h \
   libmcount/sample/sampler.c \
   libmcount/sample/sampler.h \
+  libmcount/sample/seams.c \
+  libmcount/sample/seams.h \
   libmcount/sample/sources.c \
   libmcount/sample/sources.h \
   libmcount/sample/ticks.c \

@@ -15,10 +15,12 @@
 #include <sys/prctl.h>
 
 /* While every thread stays blocked where it is, the time between two looks
-   grows to this share of the time that they have been so, and no further than
-   LONGEST_DOZE.  */
+   grows to this share of the time that they have been so, up to LONG_DOZE.
+   Where looking at all threads takes long, it goes on growing until that is
+   one part in IDLE_SHARE of a core, or up to a second.  */
 #define DOZE_SHARE 8
-#define LONGEST_DOZE (125 * MILLISECOND)
+#define LONG_DOZE (125 * MILLISECOND)
+#define IDLE_SHARE 2000
 
 #define PAUSED_PERIOD (250 * MILLISECOND)
 #define LONELINESS_PERIOD (100 * MILLISECOND)
@@ -150,7 +152,8 @@ make_round (struct schedule *schedule, int64_t now, bool is_called)
 
   int64_t period = SECOND / run.settings.hz;
   int64_t doze
-      = lesser ((now - schedule->calm_since) / DOZE_SHARE, LONGEST_DOZE);
+      = lesser ((now - schedule->calm_since) / DOZE_SHARE,
+                lesser (greater (IDLE_SHARE * busy, LONG_DOZE), SECOND));
   /* The clock's low bits keep the looks from locking onto a loop.  */
   doze -= doze / 4096 * (now % 1021);
   STORE (control.is_dozing, records && doze > 2 * period);
@@ -186,8 +189,7 @@ observe_until_stopped (void)
       if (left > 0)
         {
           schedule.switches++;
-          wait_while (&control.order, ORDER_NONE,
-                      lesser (left, PAUSED_PERIOD));
+          wait_while (&control.order, ORDER_NONE, left);
         }
     }
   return true;

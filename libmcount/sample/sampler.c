@@ -1,6 +1,7 @@
 #include "libmcount/sample/sampler.h"
 
 #include "libmcount/objects/objects.h"
+#include "libmcount/objects/title.h"
 #include "libmcount/sample/accounts.h"
 #include "libmcount/sample/ledger.h"
 #include "libmcount/sample/observer.h"
@@ -104,6 +105,8 @@ charge_sample (const struct interruption *now, struct charge sample)
   struct sampler *sampler = now->thread->sampler;
   sample.ns
       = ledger_enter (&sampler->ledger, sample.ns, now->time, now->is_tick);
+  if (EXCHANGE (sampler->is_settled, false))
+    sample.ns = lesser (sample.ns, now->time - sampler->covered);
   sample.samples = 1;
   charge_own (now->thread, sample);
 }
@@ -285,6 +288,8 @@ handle_signal (void *pointer)
                        : sampler->sources.event != NULL))
     take_signal (now);
   lock_release (&sampler->lock);
+  if (now->is_tick)
+    title_refresh ();
   observer_rouse ();
 }
 
@@ -293,7 +298,8 @@ on_signal (const siginfo_t *info, ucontext_t *context)
 {
   struct interruption now
       = { current_thread, context, is_from_timer (info), 0 };
-  if (!now.is_tick && !is_from_event (info))
+  if (!now.is_tick
+      && !(now.thread && is_from_event (&now.thread->sampler->sources, info)))
     return SIGNAL_THEIRS;
   if (now.thread && context)
     signal_stack_work (now.thread->signal_stack, &context->uc_stack,
@@ -416,15 +422,11 @@ sampler_start (struct thread *thread)
                                .recorded = now };
   if (sampler->is_started && !LOAD (is_stopped))
     {
-      if (now > rates.tick / 4)
-        read_tick (&sampler->ticks, NULL);
+      read_tick (&sampler->ticks, NULL);
       if (thread->holds_sample_signal)
         sampler->gap_cause = GMON_CAUSE_BLOCKED_SIGNAL;
       else
         start_sources (thread, now);
-      if (sampler->sources.event)
-        now = sampler->ledger.charged = sampler->covered
-            = sampler->sources.opened;
     }
   if (sampler->is_started)
     accounts_start_thread (thread, now);
@@ -487,6 +489,7 @@ settle (struct thread *thread, int64_t now)
   else if (owed > 3 * ledger_grain ())
     charge_gap (thread, now, GMON_CAUSE_WITHHELD);
   cover (sampler, now);
+  sampler->is_settled = true;
 }
 
 /* THREAD ends with the process, at some point of its period.  */

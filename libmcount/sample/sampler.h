@@ -19,6 +19,9 @@ struct sampler
   struct lock lock;
   bool is_started;
   bool has_rested; /* The readings below are from before a pause.  */
+  /* The thread is ending, and what no sample covers from here on is charged as
+     its end.  So the next sample must not make up for other lives.  */
+  bool is_settled;
   struct sources sources;
   struct kernel_source kernel;
   struct ledger ledger;

@@ -6,8 +6,6 @@
 #include "libmcount/state/process.h"
 #include "libmcount/state/run.h"
 
-#define MICROSECOND (MILLISECOND / 1000)
-
 /* The timer fires at least this often, to look at the switch of "ctl".  That
    keeps a paused thread under five signals a second.  */
 #define RESTING_PERIOD (210 * MILLISECOND)
@@ -43,10 +41,11 @@ is_from_timer (const siginfo_t *info)
   return info->si_code == SI_TIMER && info->si_ptr == &rates;
 }
 
+/* The program's own descriptors can send such signals too, by F_SETSIG.  */
 bool
-is_from_event (const siginfo_t *info)
+is_from_event (const struct sources *sources, const siginfo_t *info)
 {
-  return info->si_code == POLL_IN;
+  return info->si_code == POLL_IN && info->si_signo == sources->signal;
 }
 
 static void

@@ -12,6 +12,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define MICROSECOND INT64_C (1000)
+
 /* In nanoseconds.  PERIOD is 0 if no samples are wanted.  */
 extern struct rates
 {
@@ -43,7 +45,7 @@ struct sources
 void sources_init (void);
 
 bool is_from_timer (const siginfo_t *info);
-bool is_from_event (const siginfo_t *info);
+bool is_from_event (const struct sources *sources, const siginfo_t *info);
 
 void timer_start (struct sources *sources, int tid, int64_t now);
 void timer_stop (struct sources *sources);

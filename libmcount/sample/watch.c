@@ -72,7 +72,7 @@ static void
 refresh_name (struct thread *thread)
 {
   char name[GMON_THREAD_NAME_SIZE];
-  thread->watch->name_age = 0;
+  thread->watch->named = thread->watch->looked;
   if (proc_read_name (thread->watch->proc_tid, name)
       || !LOAD (thread->account->record))
     account_name (&own_store, thread->account, thread->tid, name);
@@ -139,7 +139,6 @@ advance (struct thread *thread, int64_t now)
     return -1;
   int64_t used = cpu_time - watch->cpu_time;
   int64_t off = watch->looked ? now - watch->looked - used : 0;
-  watch->name_age += now - watch->looked;
   watch->looked = now;
   watch->cpu_time = cpu_time;
   watch->owed += off;
@@ -162,6 +161,11 @@ look_at (struct watcher *watcher, struct thread *thread,
     return true;
   bool has_run = !watch->resting.frame;
   enum thread_doing doing = has_run ? locate (watcher, thread) : DOING_BLOCKED;
+  /* Without /proc, a thread whose clock stands still is blocked somewhere.  */
+  bool is_calm
+      = doing == DOING_UNKNOWN
+            ? off >= elapsed
+            : doing == DOING_BLOCKED && watch->resting.frame == before.frame;
   /* Looks are far apart while all threads sleep.  A thread that is found
      awake then has only just woken.  */
   int64_t period = SECOND / run.settings.hz;
@@ -171,8 +175,11 @@ look_at (struct watcher *watcher, struct thread *thread,
       pay_rest (writer, thread, before, off - period);
       elapsed -= off - period;
     }
-  /* Another thread can rename this one, too.  */
-  if (watch->name_age >= NAME_PERIOD || !LOAD (thread->account->record)
+  if (!is_calm)
+    watcher->last_activity = round->time;
+  /* Another thread can rename this one, too, but not in its sleep.  */
+  if (watcher->last_activity - watch->named >= NAME_PERIOD
+      || !LOAD (thread->account->record)
       || (has_run && doing == DOING_BLOCKED))
     refresh_name (thread);
   if (round->stopped && !before.frame)
@@ -188,10 +195,7 @@ look_at (struct watcher *watcher, struct thread *thread,
          (struct charge){ .place = last_place (writer, thread->account),
                           .activity = GMON_ACTIVITY_RUNNABLE,
                           .ns = watch->owed - LEEWAY });
-  /* Without /proc, a thread whose clock stands still is blocked somewhere.  */
-  return doing == DOING_UNKNOWN
-             ? off >= elapsed
-             : doing == DOING_BLOCKED && watch->resting.frame == before.frame;
+  return is_calm;
 }
 
 void

@@ -14,17 +14,18 @@ struct watch
   unsigned life;  /* The thread's LIVES, and ...  */
   unsigned epoch; /* ... the watcher's, for which FD holds.  */
   int fd;
-  int proc_tid;     /* Its id in the namespace that /proc belongs to.  */
-  int64_t looked;   /* When it was last looked at, or 0 after a pause.  */
-  int64_t cpu_time; /* What its CPU clock showed then.  */
-  int64_t owed;     /* Time off its core that is not yet charged.  */
-  int64_t name_age;
+  int proc_tid;         /* Its id in the namespace that /proc belongs to.  */
+  int64_t looked;       /* When it was last looked at, or 0 after a pause.  */
+  int64_t cpu_time;     /* What its CPU clock showed then.  */
+  int64_t owed;         /* Time off its core that is not yet charged.  */
+  int64_t named;        /* When its name was last read.  */
   struct place resting; /* Where it is blocked, until CPU_TIME moves.  */
 };
 
 struct watcher
 {
   unsigned epoch;
+  int64_t last_activity; /* When a thread was last seen to do something new. */
   struct writer writer;
   struct unwinder unwinder;
   struct stack stack;

@@ -1,6 +1,7 @@
 runtime_sources += \
   libmcount/wrap/actions.c \
   libmcount/wrap/backtrace.c \
+  libmcount/wrap/children.c \
   libmcount/wrap/dladdr.c \
   libmcount/wrap/dladdr.h \
   libmcount/wrap/exec.c \
