@@ -22,6 +22,8 @@ libreporter_a_SOURCES += \
   gprof-multi/attach/events.h \
   gprof-multi/attach/generated.c \
   gprof-multi/attach/generated.h \
+  gprof-multi/attach/precautions.c \
+  gprof-multi/attach/precautions.h \
   gprof-multi/attach/procfs.c \
   gprof-multi/attach/procfs.h \
   gprof-multi/attach/recorder.c \
@@ -48,6 +50,7 @@ libreporter_a_SOURCES += \
   libmcount/base/pages.c \
   libmcount/base/startup.c \
   libmcount/base/text.c \
+  libmcount/store/creation.c \
   libmcount/store/draft.c \
   libmcount/store/file.c \
   libmcount/store/kernel_names.c \

@@ -11,6 +11,11 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+enum
+{
+  MOST_ATTEMPTS = 4
+};
+
 void
 procfs_list (int pid, id_list *ids)
 {
@@ -98,6 +103,8 @@ procfs_status (int tid, struct task_status *status)
     FLAGS = 9,
     MINOR_FAULTS = 10,
     MAJOR_FAULTS = 12,
+    CHILDREN_USER = 16,
+    CHILDREN_SYSTEM = 17,
     START_TIME = 22,
     EXITING = 4
   };
@@ -117,7 +124,9 @@ procfs_status (int tid, struct task_status *status)
   status->parent = (int)fields[PARENT];
   status->is_ending = fields[FLAGS] & EXITING;
   status->faults = fields[MINOR_FAULTS] + fields[MAJOR_FAULTS];
-  status->born = fields[START_TIME] * (SECOND / sysconf (_SC_CLK_TCK));
+  int64_t tick = SECOND / sysconf (_SC_CLK_TCK);
+  status->reaped = (fields[CHILDREN_USER] + fields[CHILDREN_SYSTEM]) * tick;
+  status->born = fields[START_TIME] * tick;
   return true;
 }
 
@@ -153,6 +162,58 @@ process_cpu_time (int pid)
 {
   clockid_t clock;
   return clock_getcpuclockid (pid, &clock) ? -1 : clock_now (clock);
+}
+
+/* Set FAMILY to PID and its descendants.  */
+static void
+list_family (int pid, id_list *family)
+{
+  id_list all = { 0 }, parents = { 0 };
+  struct task_status status;
+  procfs_list (0, &all);
+  for (size_t i = 0; i < all.count; i++)
+    *VECTOR_ADD (&parents)
+        = procfs_status (all.items[i], &status) ? status.parent : 0;
+  *VECTOR_ADD (family) = pid;
+  for (size_t next = 0; next < family->count; next++)
+    for (size_t i = 0; i < all.count; i++)
+      if (parents.items[i] == family->items[next] && all.items[i] != pid
+          && all.items[i] != getpid ())
+        *VECTOR_ADD (family) = all.items[i];
+  free (all.items);
+  free (parents.items);
+}
+
+/* A process that has just been waited for adds nothing.  */
+static int64_t
+reaped_by (const id_list *family)
+{
+  int64_t sum = 0;
+  struct task_status status;
+  for (size_t i = 0; i < family->count; i++)
+    if (procfs_status (family->items[i], &status))
+      sum += status.reaped;
+  return sum;
+}
+
+int64_t
+descendants_cpu_time (int pid)
+{
+  id_list family = { 0 };
+  int64_t sum = -1;
+  list_family (pid, &family);
+  /* Time that passes to a parent meanwhile would count twice, or not at all.
+   */
+  for (int attempt = 0; attempt < MOST_ATTEMPTS && sum < 0; attempt++)
+    {
+      int64_t reaped = reaped_by (&family), living = 0;
+      for (size_t i = 1; i < family.count; i++)
+        living += greater (process_cpu_time (family.items[i]), 0);
+      if (reaped_by (&family) == reaped)
+        sum = reaped + living;
+    }
+  free (family.items);
+  return sum;
 }
 
 /* A line is "START-END rwxp OFFSET MAJOR:MINOR INODE PATH".  */

@@ -36,7 +36,8 @@ struct task_status
   int parent;
   bool is_ending;
   uint64_t faults;
-  int64_t born; /* On CLOCK_BOOTTIME, rounded down.  */
+  int64_t reaped; /* The CPU time of the children that it has waited for.  */
+  int64_t born;   /* On CLOCK_BOOTTIME, rounded down.  */
 };
 
 bool procfs_status (int tid, struct task_status *status);
@@ -69,6 +70,10 @@ enum task_doing procfs_doing (int tid, int fd, struct blockage *blockage);
 
 /* The CPU time of all threads that PID has ever had, or -1.  */
 int64_t process_cpu_time (int pid);
+
+/* The CPU time of all descendants of PID, living or waited for, or -1.  It
+   leaves out this process, and falls when one is orphaned.  */
+int64_t descendants_cpu_time (int pid);
 
 /* An executable mapping.  */
 struct mapping

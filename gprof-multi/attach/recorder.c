@@ -1,10 +1,10 @@
 #include "gprof-multi/attach/recorder.h"
 
+#include "gprof-multi/attach/precautions.h"
 #include "gprof-multi/attach/refusals.h"
 #include "gprof-multi/attach/tracker.h"
 #include "gprof-multi/attach/waits.h"
 #include "libmcount/base/clock.h"
-#include "libmcount/base/pages.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/store/switch.h"
 
@@ -34,57 +34,14 @@ struct recorder
   int64_t next_look;
   int64_t next_settling;
   uint64_t order; /* The latest that a switch has given.  */
+  /* The process that all targets are or descend from, if children are
+     followed, and what they had used at the start; or -1.  */
+  int ancestor;
+  int64_t used_before;
   bool was_paused;
   bool has_events;
   int events_error; /* Why some thread has none.  */
 };
-
-/* That of the one recorder that a process has at a time.  */
-static const struct roster *roster_for_faults;
-
-/* Someone has cut short a profile or a mapped object.  What is lost of an
-   object reads as zeros, which its readers survive.  */
-static void
-survive_cut_file (int number, siginfo_t *info, void *context)
-{
-  (void)context;
-  const struct roster *roster = roster_for_faults;
-  for (size_t i = 0; roster && i < roster->targets.count; i++)
-    if (store_survive_fault (&roster->targets.items[i]->store, info->si_addr))
-      return;
-  uintptr_t page = (uintptr_t)info->si_addr & -startup.page_size;
-  if (info->si_code <= 0 || !pages_replace ((void *)page, startup.page_size))
-    {
-      signal (number, SIG_DFL);
-      raise (number);
-    }
-}
-
-/* Raise a soft limit as far as it goes, and return how it was.  */
-static struct rlimit
-raise_limit (int resource)
-{
-  struct rlimit before;
-  getrlimit (resource, &before);
-  setrlimit (resource, &(struct rlimit){ before.rlim_max, before.rlim_max });
-  return before;
-}
-
-/* A child must not inherit any of this.  */
-static void
-prepare_process (void)
-{
-  raise_limit (RLIMIT_NOFILE);
-  signal (SIGXFSZ, SIG_IGN);
-  sigaction (SIGBUS,
-             &(struct sigaction){ .sa_sigaction = survive_cut_file,
-                                  .sa_flags = SA_SIGINFO },
-             NULL);
-  sigset_t bus;
-  sigemptyset (&bus);
-  sigaddset (&bus, SIGBUS);
-  sigprocmask (SIG_UNBLOCK, &bus, NULL);
-}
 
 static bool
 check_settings (const struct settings *settings)
@@ -110,7 +67,6 @@ new_recorder (const struct settings *settings, bool children)
 {
   struct recorder *recorder = xcalloc (1, sizeof *recorder);
   struct roster *roster = &recorder->tracker.roster;
-  roster_for_faults = roster;
   startup.page_size = getpagesize ();
   gethostname (recorder->host, sizeof recorder->host - 1);
   if (getcwd (recorder->folder, PATH_MAX) && recorder->folder[1])
@@ -130,6 +86,16 @@ new_recorder (const struct settings *settings, bool children)
   recorder->tracker.settlement.slack
       = lesser (2 + sysconf (_SC_NPROCESSORS_CONF), 8) * recorder->period;
   return recorder;
+}
+
+/* The CPU time of all processes that are recorded, or -1.  */
+static int64_t
+family_cpu_time (const struct recorder *recorder)
+{
+  int pid = recorder->ancestor;
+  int64_t others = pid ? descendants_cpu_time (pid) : -1;
+  int64_t own = pid == getpid () ? 0 : process_cpu_time (pid);
+  return others < 0 || own < 0 ? -1 : others + own;
 }
 
 static int
@@ -276,8 +242,8 @@ recorder_attach (const struct settings *settings, int id, bool children)
     }
   if (!check_settings (settings) || !may_inspect (pid))
     return NULL;
-  prepare_process ();
   struct recorder *recorder = new_recorder (settings, children);
+  prepare_process (&recorder->tracker.roster);
   struct target *root = NULL;
   recorder->events_error = open_events (recorder, false);
   if (recorder->has_events || settings->clock == GMON_CLOCK_WALL)
@@ -301,6 +267,8 @@ recorder_attach (const struct settings *settings, int id, bool children)
   for (int i = 0;
        children && i < MOST_SEARCHES && find_children (recorder, true); i++)
     continue;
+  recorder->ancestor = children ? pid : 0;
+  recorder->used_before = family_cpu_time (recorder);
   warn_of_gaps (recorder);
   return recorder;
 }
@@ -312,6 +280,8 @@ recorder_await (const struct settings *settings, char *const *command)
     return NULL;
   struct recorder *recorder = new_recorder (settings, true);
   recorder->tracker.command = command;
+  recorder->ancestor = getpid ();
+  recorder->used_before = family_cpu_time (recorder);
   /* The child inherits this thread's events, and its exec turns them on.  */
   int error = open_events (recorder, true);
   if (!error)
@@ -444,7 +414,7 @@ recorder_run (struct recorder *recorder, int64_t ns, int wake)
   int64_t now = clock_now (CLOCK_BOOTTIME);
   int64_t end = now + lesser (ns, FOR_EVER - now);
   if (!roster->root)
-    prepare_process ();
+    prepare_process (roster);
   for (bool is_woken = false;
        !is_woken && now < end && (!roster->root || roster->task_count);
        now = clock_now (CLOCK_BOOTTIME))
@@ -477,7 +447,7 @@ recorder_path (const struct recorder *recorder)
 }
 
 /* The events have also counted the processes that ended between two readings
-   of the clocks.  */
+   of the clocks.  Their parents know of the time that they took to end.  */
 static void
 close_accounts (struct recorder *recorder)
 {
@@ -485,15 +455,19 @@ close_accounts (struct recorder *recorder)
   struct roster *roster = &tracker->roster;
   if (roster->run.settings.clock == GMON_CLOCK_WALL)
     look (recorder);
+  int64_t used = recorder->used_before < 0 ? -1 : family_cpu_time (recorder);
   settle (recorder);
   struct event_totals totals = events_stop (&tracker->events);
   tracker_drain (tracker);
   if (totals.lost > tracker->lost)
     tracker_lose (tracker, totals.lost - tracker->lost);
-  int64_t rest = totals.ns - tracker->charged;
+  if (tracker->has_double_counts || tracker->events.counts_strangers)
+    totals.ns = 0;
+  int64_t rest
+      = greater (totals.ns, used < 0 ? 0 : used - recorder->used_before)
+        - tracker->charged;
   if (rest > tracker->settlement.slack * (int64_t)(roster->task_count + 1)
-      && !recorder->was_paused && !tracker->has_double_counts
-      && !tracker->events.counts_strangers)
+      && !recorder->was_paused)
     clocks_charge_ended (roster->root, rest, &tracker->settlement);
 }
 
@@ -511,7 +485,7 @@ recorder_stop (struct recorder *recorder, bool was_killed)
   events_close (&tracker->events);
   roster_end (&tracker->roster,
               was_killed ? GMON_STATE_OPEN : GMON_STATE_EXITED);
-  roster_for_faults = NULL;
+  forget_roster ();
   kernel_names_free (&tracker->kernel_names);
   free (tracker->warned.items);
   free (recorder);

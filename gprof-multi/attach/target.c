@@ -1,13 +1,11 @@
 #include "gprof-multi/attach/target.h"
 
 #include "libmcount/base/clock.h"
+#include "libmcount/store/creation.h"
 #include "libmcount/store/names.h"
-#include "libmcount/store/naming.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/store/snapshot.h"
 #include "libmcount/store/timeline.h"
-
-#include CPU_HEADER (libmcount/base, machine.h)
 
 #include <stdlib.h>
 #include <string.h>
@@ -108,49 +106,20 @@ complain_aloud (struct store *store, const char *const *words)
 }
 
 static long
-add_process_record (struct target *target)
-{
-  const struct run *shared = target->run;
-  int64_t age = clock_now (CLOCK_BOOTTIME) - target->began;
-  struct gmon_process model
-      = { .pid = target->pid,
-          .parent = target->parent,
-          .rank = shared->rank,
-          .clock = shared->settings.clock,
-          .hz = shared->settings.hz,
-          .sources = GMON_SOURCE_OUTSIDE | GMON_SOURCE_PERF,
-          .machine = ARCH_MACHINE,
-          .run = shared->id,
-          .start_ns = clock_now (CLOCK_REALTIME) - age };
-  for (size_t i = 0; i < target->command_size; i++)
-    model.argument_count += !target->command[i];
-  if (!store_add_process (&target->store, &model, shared->host,
-                          target->command, target->command_size))
-    return -EFBIG;
-  target->store.began = target->began;
-  return 0;
-}
-
-static long
-create_profile (struct target *target, struct text *path)
+create (struct target *target, struct text *path)
 {
   struct run *shared = target->run;
   struct draft draft;
   shared->program = base_name (target->command);
-  bool is_in_folder = wanted_path (shared, target->pid, path);
-  long error
-      = path->overflowed ? -ENAMETOOLONG : draft_create (&draft, path->start);
-  if (error)
-    return error;
-  draft.keeps_old = is_in_folder;
-  error = store_open (&target->store, draft.fd, shared->settings.max_size,
-                      complain_aloud);
-  if (!error)
-    error = add_process_record (target);
-  if (!error)
-    error = name_profile (shared, target->pid, &draft, path);
-  draft_close (&draft);
-  return error;
+  shared->command = target->command;
+  shared->command_size = target->command_size;
+  shared->word_count = 0;
+  for (size_t i = 0; i < target->command_size; i++)
+    shared->word_count += !target->command[i];
+  struct creation creation
+      = { target->pid, target->parent, GMON_SOURCE_OUTSIDE | GMON_SOURCE_PERF,
+          clock_now (CLOCK_BOOTTIME) - target->began, complain_aloud };
+  return create_profile (&target->store, shared, creation, &draft, path);
 }
 
 static void
@@ -162,7 +131,7 @@ open_profile (struct target *target)
   const char *program = executable ? executable->binary->path : "?";
   if (!target->command)
     set_command (target, program, strlen (program));
-  long error = create_profile (target, &path);
+  long error = create (target, &path);
   target->run->is_first = false;
   if (error)
     {

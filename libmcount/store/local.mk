@@ -1,4 +1,6 @@
 runtime_sources += \
+  libmcount/store/creation.c \
+  libmcount/store/creation.h \
   libmcount/store/draft.c \
   libmcount/store/draft.h \
   libmcount/store/file.c \

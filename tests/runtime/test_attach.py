@@ -275,7 +275,7 @@ def test_run_accounts_for_many_brief_children(lab):
     script = "for i in $(seq 150); do cat /dev/null; done; times"
     result, most = with_cpu_seconds(lambda: lab.reporter(["run", "--source=outside", "bash", "-c", script]))
     used = sum(float(time.removeprefix("0m").rstrip("s")) for time in result.stdout.split())
-    assert 0.8 * used < lab.profile(".").data["seconds"] < most
+    assert 0.9 * used < lab.profile(".").data["seconds"] < most
 
 
 def test_run_says_when_its_command_is_missing(lab):
