@@ -5,7 +5,7 @@
 #include <fcntl.h>
 #include <sys/uio.h>
 
-/* Slower than process_vm_readv, but no sandbox forbids it.  */
+/* Slower than process_vm_readv, but fewer sandboxes forbid it.  */
 static long
 copy_through_pipe (uint8_t *window, uintptr_t address)
 {
@@ -21,6 +21,20 @@ copy_through_pipe (uint8_t *window, uintptr_t address)
   return size;
 }
 
+/* For systemd's "~@ipc", which forbids both of the other ways.  This one fails
+   in a process that has changed its user.  */
+static long
+copy_from_proc (uint8_t *window, uintptr_t address)
+{
+  long fd = SYSCALL (openat, AT_FDCWD, "/proc/thread-self/mem",
+                     O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return fd;
+  long size = SYSCALL (pread64, fd, window, WINDOW_SIZE, address);
+  SYSCALL (close, fd);
+  return size;
+}
+
 static bool
 fill_window (struct own_memory *memory, uintptr_t address)
 {
@@ -31,6 +45,8 @@ fill_window (struct own_memory *memory, uintptr_t address)
   long size = SYSCALL (process_vm_readv, self, &to, 1, &from, 1);
   if (size < 0 && size != -EFAULT)
     size = copy_through_pipe (memory->window, address);
+  if (size < 0 && size != -EFAULT)
+    size = copy_from_proc (memory->window, address);
   memory->window_address = size == WINDOW_SIZE ? address : 0;
   return size == WINDOW_SIZE;
 }

@@ -26,7 +26,7 @@ struct own_memory
 
 /* Without a WINDOW, the kernel vouches for each page before it is read.  For
    memory that can vanish at any moment, give WINDOW_SIZE bytes into which the
-   kernel copies it; that may open a pipe for a moment.  */
+   kernel copies it; that may open a descriptor for a moment.  */
 struct own_memory own_memory (uint8_t *window);
 
 #endif

@@ -82,6 +82,7 @@ static const struct known_call
   OTHER (getrusage),
   OTHER (kill),
   OTHER (linkat),
+  OTHER (lseek),
   OTHER (madvise),
   OTHER (mkdirat),
   OTHER (munlock),

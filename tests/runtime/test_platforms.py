@@ -2,10 +2,13 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from support.lab import RUNNER
 from support.machine import native_only
 
 
+@pytest.mark.loader
 @native_only("the loader is not asked for its libraries")
 def test_an_unsupported_glibc_gets_one_line_and_the_program_runs_on(lab):
     lab.cc("glibc_version.c -Wl,--no-as-needed -ldl -Wl,--as-needed -o app")

@@ -1,4 +1,5 @@
 """Each process of a run has its own profile, however it begins and ends."""
+import errno
 import random
 import re
 import shutil
@@ -7,8 +8,8 @@ import time
 
 import pytest
 
-from support.lab import MODULE
-from support.machine import native_only, need_static_linking, needs_plain_exec, needs_root
+from support.lab import MODULE, need
+from support.machine import native_only, need_static_linking, needs_plain_exec, needs_root, refusing
 
 EXECS = ["execl", "execlp", "execle", "execv", "execvp", "execve", "execvpe", "fexecve"]
 
@@ -28,6 +29,7 @@ def assert_child_is_whole(profile):
     assert profile["work"]["total_seconds"] == pytest.approx(0.1, rel=0.25)
 
 
+@pytest.mark.loader
 @pytest.mark.parametrize("scene", [
     "by_fork", "by_bare_fork", "by_daemon", "from_thread",
     pytest.param("by_raw_fork", marks=native_only("memory is not wiped on fork")),
@@ -44,7 +46,28 @@ def test_a_child_has_its_own_file_and_repeats_nothing(lives, scene):
 
 
 @needs_plain_exec
-@pytest.mark.parametrize("how", EXECS + ["only_audit"])
+def test_a_raw_fork_is_seen_where_the_kernel_wipes_no_memory(lives):
+    lives.run([*refusing(lives, "madvise", errno.EINVAL), "env", f"LD_AUDIT={MODULE}", "./lives", "by_raw_fork"])
+    first, second = lives.profiles()
+    lives.profile(first).assert_calls({"in_parent": 2, "step": 200})
+    assert_child_is_whole(lives.profile(second))
+
+
+@needs_plain_exec
+def test_on_a_kernel_that_would_restart_a_fork_no_timer_runs_during_one(lives):
+    need("setarch", "strace")
+    lives.run(["setarch", "--uname-2.6", "strace", "-o", "calls", "-e", "trace=timer_settime,clone",
+               "-e", "signal=none", "-E", f"LD_AUDIT={MODULE}", "./lives", "by_fork"])
+    calls = (lives / "calls").read_text().splitlines()
+    fork = next(place for place, call in enumerate(calls) if "SIGCHLD" in call)
+    is_stopped = ["it_value={tv_sec=0, tv_nsec=0}" in calls[fork + step] for step in (-1, 1)]
+    assert is_stopped == [True, False] and "timer_settime" in calls[fork + 1]
+    assert_child_is_whole(lives.profile(lives.profiles()[1]))
+
+
+@needs_plain_exec
+@pytest.mark.parametrize("how", [pytest.param(how, marks=[pytest.mark.loader] * (how == "execve"))
+                                 for how in EXECS + ["only_audit"]])
 def test_a_failed_exec_goes_on_and_the_next_image_has_its_own_file(lives, how):
     lives.record(f"./lives replace {how} ./lives")
     first, second = lives.profiles()
@@ -118,10 +141,11 @@ def assert_consistent(profile, slack):
     assert seconds == pytest.approx(profile.data["seconds"], abs=1e-6)
 
 
-def test_a_kill_at_any_moment_leaves_a_consistent_profile(lab):
+@pytest.mark.parametrize("kills", [10, pytest.param(200, marks=pytest.mark.slow)])
+def test_a_kill_at_any_moment_leaves_a_consistent_profile(lab, kills):
     lab.cc("-pg ever_new_arcs.c -o tangle")
     dice, steps = random.Random(4), 0
-    for _ in range(200):
+    for _ in range(kills):
         child = lab.launch("./tangle", env={"GMON_HZ": 10000})
         assert child.stdout.readline() == "ready\n"
         time.sleep(dice.random() ** 2 * 0.04)
@@ -231,3 +255,14 @@ def test_a_dropped_privilege_is_dropped_in_every_thread(habits, clock, threads):
 def test_the_program_outlives_a_profile_that_is_truncated_under_it(habits, scene):
     said = habits.record(f"./habits {scene}").stderr
     assert said.count("\n") == 1 and "gmon.out was cut short" in said
+
+
+@pytest.mark.parametrize("scene, processes", [
+    ("bus_errors_during_sigaction", 1), ("toggles_at_once", 1),
+    pytest.param("spawns_before_main", 21, marks=needs_plain_exec)])
+def test_threads_that_race_neither_hang_nor_lose_a_call(lab, scene, processes):
+    lab.cc("-pg races.c -o races")
+    assert lab.record(f"./races {scene}", env={"GMON_SIGNAL": "USR2"}).stderr == ""
+    profile = lab.profile(".")
+    profile.assert_calls({"step": 5})
+    assert len(profile.data["processes"]) == processes

@@ -36,6 +36,7 @@ def script(lab, text, name="script"):
     (lab / name).chmod(0o755)
 
 
+@pytest.mark.smoke
 def test_command_is_profiled_and_keeps_its_output_and_status(lab, greeter):
     done = lab.reporter("run -- ./greeter", status=7)
     assert (done.stdout, done.stderr) == ("hello\n" * 3, "")
@@ -81,7 +82,10 @@ def test_command_that_cannot_run_ends_as_in_a_shell(lab, command, status, cause)
     ("--hz 50", "GMON_HZ", "50"), ("--clock=wall", "GMON_CLOCK", "wall"),
     ("--source=timer", "GMON_SOURCE", "timer"), ("--signal=usr2", "GMON_SIGNAL", "usr2"),
     ("--paused", "GMON_PAUSED", "1"), ("--paused=0", "GMON_PAUSED", "0"),
-    ("--libcalls=libc.*", "GMON_LIBCALLS", "libc.*"), ("--max-size=2M", "GMON_MAX_SIZE", "2M")])
+    ("--libcalls=libc.*", "GMON_LIBCALLS", "libc.*"), ("--max-size=2M", "GMON_MAX_SIZE", "2M"),
+    ("-o prof/", "GMON_OUT", "prof/"), ("--count=libm.*", "GMON_COUNT", "libm.*"),
+    ("--timeline", "GMON_TIMELINE", "1"), ("--timeline=2M", "GMON_TIMELINE", "2M"),
+    ("--kernel", "GMON_KERNEL", "1"), ("--python", "GMON_PYTHON", "1")])
 def test_option_sets_its_variable(lab, options, variable, value):
     assert environment(lab, options, env={variable: "0"})[variable] == value
 
@@ -164,7 +168,7 @@ def test_static_command_is_explained_and_still_run(lab, link):
     lab.run([CC, link, "greeter.o", "-o", "app"])
     script(lab, "#! ./app argument\n")
     said = lab.reporter("run app", status=7, env={"PATH": f"/absent::{os.environ['PATH']}"}).stderr
-    assert "app is statically linked, so it cannot be profiled" in said
+    assert "app is statically linked, so it cannot be profiled" in said and "--source=outside" in said
     said = lab.reporter("run ./script", status=7).stderr
     assert "./app, the interpreter of ./script, is statically linked" in said
 
@@ -206,3 +210,31 @@ def test_arguments_that_are_no_programs_are_harmless(lab, greeter):
         (lab / f"cut{size}").write_bytes(greeter.read_bytes()[:size])
         (lab / f"cut{size}").chmod(0o755)
     assert lab.reporter("run true ./pipe ./cut3 ./cut20 ./cut70 ./cut900 ./").stderr == ""
+
+
+@pytest.fixture
+def lives(lab):
+    lab.cc("-pg process_lifecycles.c -o lives")
+    return lab
+
+
+@pytest.mark.smoke
+@pytest.mark.parametrize("output", ["", "-o prof/", "-o out.%e.%p", "--out-prefix=a[b"])
+def test_report_sums_up_the_whole_run_and_no_other_on_standard_error(lives, output):
+    lives.cc("-pg -Dwork=earlier_work process_lifecycles.c -o earlier")
+    lives.reporter(f"run {output} ./earlier by_fork")
+    done = lives.reporter(f"run --report {output} sh -c './lives by_fork; echo done; exit 5'", status=5)
+    assert done.stdout == "done\n" and len(done.stderr.splitlines()) <= 23
+    assert re.search(r"\bwork\b", done.stderr) and "earlier" not in done.stderr
+
+
+def test_with_report_a_signal_reaches_the_command_and_the_launcher_dies_of_it_too(lab):
+    child = lab.start([REPORTER, "run", "--report", "sh", "-c", "echo ready; while :; do :; done"])
+    assert child.stdout.readline() == "ready\n"
+    child.terminate()
+    assert "while :" in lab.finish(child, -signal.SIGTERM).stderr
+
+
+def test_report_says_when_there_is_nothing_to_report(lab):
+    said = lab.reporter("run --report no-such-command", status=127).stderr
+    assert "command not found" in said and "no profile" in said

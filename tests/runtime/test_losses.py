@@ -1,0 +1,64 @@
+"""No profile is lost, or missing, without a word."""
+import shlex
+
+import pytest
+
+from support.lab import REPORTER, need, need_runtime
+from support.machine import native_only, needs_plain_exec, needs_root
+
+pytestmark = needs_plain_exec
+
+
+@pytest.fixture
+def launcher(lab):
+    lab.cc("-pg launcher.c -o launcher")
+    lab.cc("-pg greeter.c -o tool")
+    return lab
+
+
+@pytest.mark.parametrize("how", ["exec", "fork", "spawn", "system", "popen", "through_env"])
+def test_the_classic_runtime_of_a_child_without_the_module_spares_the_profile(launcher, how):
+    assert launcher.record(f"./launcher {how}_bare", status=7 if how == "exec" else 0).stderr == ""
+    assert (launcher / "gmon.out").read_bytes().startswith(b"gmon\1\0\0\0"), "the child's, in the classic format"
+    launcher.profile(launcher.profiles("gmon.out.*")).assert_calls({"step": 5})
+
+
+@needs_root
+@pytest.mark.parametrize("how, program", [("fork", "launcher"), ("spawn", "tool")])
+def test_a_child_that_cannot_write_its_profile_is_named_in_the_report(launcher, how, program):
+    launcher.folder.chmod(0o755)
+    launcher.record(f"./launcher {how}_as_nobody")
+    report = " ".join(launcher.report().split())
+    assert "a child is missing, since it could not write its profile" in report
+    assert f"right to write to the folder. It ran {program}" in report
+
+
+def test_on_overlayfs_a_live_profile_is_known_to_be_live_and_is_not_replaced(lab):
+    need_runtime()
+    need("unshare", "mount")
+    for folder in "lower", "upper", "work", "merged":
+        (lab / folder).mkdir()
+    mount = "mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work overlay merged"
+    namespace = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    if lab.run([*namespace, mount], status=None).returncode:
+        pytest.skip("overlayfs cannot be mounted here")
+    tool = shlex.quote(str(REPORTER))
+    result = lab.run([*namespace, f"""
+        {mount}; mkfifo started go; cd merged
+        {tool} run sh -c 'echo >../started; read line <../go' &
+        read line <../started
+        {tool} run true; {tool} --format=json gmon.out || true
+        echo >../go; wait; cd ..; umount merged; chmod -R u+rwx work"""])
+    assert '"running"' in result.stdout and "../started" in result.stdout
+    assert len(lab.profiles("upper/gmon.out*")) == 2
+
+
+@native_only("a filter would judge the emulator's calls")
+def test_a_file_system_without_shared_mappings_gets_its_profiles_at_the_end(lab):
+    need_runtime()
+    lab.cc("without_shared_files.c -o deny")
+    lab.cc("-pg process_lifecycles.c -o lives")
+    assert lab.run(["./deny", REPORTER, "run", "./lives", "by_fork"]).stderr == ""
+    profile = lab.profile(".")
+    profile.assert_calls({"in_parent": 2, "step": 207})
+    assert "cannot map files" in profile.data["quality"]["notes"][0] and len(lab.profiles("*gmon*")) == 2
