@@ -1,15 +1,12 @@
 #include "libmcount/life/profile.h"
 
-#include "libmcount/base/clock.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/state/process.h"
-#include "libmcount/store/naming.h"
+#include "libmcount/store/creation.h"
 #include "libmcount/store/notes.h"
 #include "libmcount/store/snapshot.h"
 #include "libmcount/store/switch.h"
 #include "libmcount/store/timeline.h"
-
-#include CPU_HEADER (libmcount/base, machine.h)
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -64,41 +61,15 @@ reserve_loss_note (void)
 }
 
 static long
-add_process_record (void)
-{
-  struct gmon_process model = { .pid = process_id (),
-                                .parent = SYSCALL (getppid),
-                                .rank = run.rank,
-                                .clock = run.settings.clock,
-                                .hz = run.settings.hz,
-                                .machine = ARCH_MACHINE,
-                                .argument_count = run.word_count,
-                                .run = run.id,
-                                .start_ns = clock_now (CLOCK_REALTIME) };
-  return store_add_process (&own_store, &model, run.host, run.command,
-                            run.command_size)
-             ? 0
-             : -EFBIG;
-}
-
-static long
 create (void *pointer)
 {
   static struct draft draft;
   struct text *path = pointer;
   text_cut (path, 0);
-  bool is_in_folder = wanted_path (&run, process_id (), path);
-  long error
-      = path->overflowed ? -ENAMETOOLONG : draft_create (&draft, path->start);
-  if (error)
-    return error;
-  draft.keeps_old = is_in_folder;
-  error = store_open (&own_store, draft.fd, run.settings.max_size, complain);
-  if (!error)
-    error = add_process_record ();
-  if (!error)
-    error = name_profile (&run, process_id (), &draft, path);
-  draft_close (&draft);
+  struct creation creation = { .pid = process_id (),
+                               .parent = SYSCALL (getppid),
+                               .complain = complain };
+  long error = create_profile (&own_store, &run, creation, &draft, path);
   if (!error)
     switch_join_run (&own_store, parent.header ? &parent : NULL,
                      run.is_first ? NULL : run.first_profile);
