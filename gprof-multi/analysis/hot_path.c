@@ -5,9 +5,12 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-/* A path ends before a callee that has less of the run than this.  */
-#define LEAST_SHARE 0.03
+/* A path ends before a callee that has less of the run than this...  */
+#define LEAST_SHARE 0.1
+/* ...or than this, if it has at least half of its caller's time.  */
+#define LEAST_SHARE_OF_HEIR 0.03
 
 static bool
 is_installed (const char *path)
@@ -146,8 +149,9 @@ hottest_path (const struct profile *profile)
       *VECTOR_ADD (&path) = (struct hot_spot){ .function = nodes[at].function,
                                                .seconds = totals[at] };
       step_of[at] = (uint32_t)path.count;
-      least = LEAST_SHARE * profile->run_seconds;
-      least = nodes[at].seconds > least ? nodes[at].seconds : least;
+      least = MIN (LEAST_SHARE * profile->run_seconds, totals[at] / 2);
+      least = MAX (least, LEAST_SHARE_OF_HEIR * profile->run_seconds);
+      least = MAX (least, nodes[at].seconds);
       next = heaviest[at];
     }
   if (profile->has_lines && path.count)

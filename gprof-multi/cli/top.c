@@ -10,10 +10,14 @@
 #include "gprof-multi/support/output.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 #include <time.h>
 #include <unistd.h>
 
+/* Seconds between two loads, unless loading would then take more than
+   MOST_CPU of a core.  */
 #define PERIOD 1.0
+#define MOST_CPU 0.04
 
 enum
 {
@@ -27,6 +31,8 @@ struct top
   const char *name; /* What the user called the target.  */
   struct watch watch;
   double loaded_at;
+  double cost;     /* The CPU time of the last load.  */
+  double interval; /* Until the next.  */
   struct subject shown;
   double period; /* Of SHOWN; 0 until there is one.  */
   size_t processes;
@@ -34,22 +40,23 @@ struct top
 };
 
 static double
-now (void)
+seconds_on (clockid_t clock)
 {
   struct timespec time;
-  clock_gettime (CLOCK_MONOTONIC, &time);
+  clock_gettime (clock, &time);
   return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 /* Read what is new.  While the view is paused that is dropped, so that the
-   screen always shows one second.  False after a message.  */
+   screen always shows one period.  False after a message.  */
 static bool
 refresh (struct top *top)
 {
   struct inputs inputs;
   struct subject fresh = { 0 };
   double before = top->loaded_at;
-  top->loaded_at = now ();
+  double cpu_before = seconds_on (CLOCK_PROCESS_CPUTIME_ID);
+  top->loaded_at = seconds_on (CLOCK_MONOTONIC);
   watch_inputs (&top->watch, &inputs);
   bool has_news = inputs.profiles.count;
   bool ok = !has_news || subject_load (&fresh, &inputs, top->options);
@@ -63,6 +70,10 @@ refresh (struct top *top)
     }
   else
     subject_free (&fresh);
+  /* One dear load, such as the first, which reads symbols, changes nothing. */
+  double cost = seconds_on (CLOCK_PROCESS_CPUTIME_ID) - cpu_before;
+  top->interval = MAX (PERIOD, MIN (cost, top->cost) / MOST_CPU);
+  top->cost = cost;
   return ok;
 }
 
@@ -98,7 +109,12 @@ obey (struct top_view *view, int key)
   view->is_paused ^= key == 'p' || key == ' ';
   view->shows_callers ^= key == 'c' || key == '\n';
   if (key == 's')
-    view->order = view->order == BY_CALLS ? BY_SELF : view->order + 1;
+    {
+      enum function_order last = view->has_calls ? BY_CALLS : BY_TOTAL;
+      view->order = view->order == last ? BY_SELF : view->order + 1;
+      free (view->selected);
+      view->selected = NULL;
+    }
   return key != 'q' && key != 'Q' && key != '\033';
 }
 
@@ -111,7 +127,8 @@ show_live (struct top *top)
   while (failures < MOST_FAILURES && goes_on && top->watch.live)
     {
       draw (top);
-      double left = top->loaded_at + PERIOD - now ();
+      double left
+          = top->loaded_at + top->interval - seconds_on (CLOCK_MONOTONIC);
       if (left > 0)
         goes_on = obey (&top->view, full_screen_key (left));
       else
@@ -143,7 +160,7 @@ static bool
 follow (struct options *options)
 {
   char *operand = options->operands.count ? options->operands.items[0] : ".";
-  struct top top = { .options = options, .name = operand };
+  struct top top = { .options = options, .name = operand, .interval = PERIOD };
   struct top_target target;
   options->watch = &top.watch;
   bool ok = top_target_open (&target, operand)
@@ -152,7 +169,7 @@ follow (struct options *options)
     ok = fail ("%s: no running process is recorded there; for a run that has "
                "ended, leave out 'top'",
                operand);
-  top.loaded_at = now ();
+  top.loaded_at = seconds_on (CLOCK_MONOTONIC);
   ok = ok && (isatty (STDOUT_FILENO) ? show_live : show_once) (&top);
   subject_free (&top.shown);
   watch_free (&top.watch);

@@ -55,6 +55,7 @@ record (char *folder, char *pid, int line)
   dup2 (line, STDERR_FILENO);
   prctl (PR_SET_PDEATHSIG, SIGTERM);
   char *words[] = { "attach", "--children", "-o", folder, pid, NULL };
+  optind = 0;
   int status = attach_main (COUNT_OF (words) - 1, words);
   signal (SIGINT, SIG_IGN);
   signal (SIGTERM, SIG_IGN);

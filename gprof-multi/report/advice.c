@@ -55,9 +55,11 @@ static void
 advise_on_objects (string_list *advice, const struct profile *profile)
 {
   struct gaps *gaps = find_gaps (profile);
-  for (size_t i = 0; i < profile->objects.count; i++)
+  struct summary summary = summarize (profile);
+  for (size_t row = 0; row < summary.objects.count; row++)
     {
-      const struct profile_object *object = &profile->objects.items[i];
+      const struct profile_object *object = summary.objects.items[row].object;
+      size_t i = (size_t)(object - profile->objects.items);
       double nameless = percent (gaps[i].nameless, profile->run_seconds);
       /* A warning has already named an object that was not found.  */
       if (!object->is_found || object->is_named || *object->path != '/')
@@ -79,6 +81,7 @@ advise_on_objects (string_list *advice, const struct profile *profile)
             = xasprintf ("for lines and inlined functions, build %s with -g",
                          object->label);
     }
+  summary_free (&summary);
   free (gaps);
 }
 

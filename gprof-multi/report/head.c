@@ -50,16 +50,21 @@ print_line (FILE *out, const struct trust_line *line,
   string_list_free (&parts);
 }
 
-/* OBJECT's label, and the name of the file that ran if that differs.  */
+/* OBJECT's label, and the name of the file that ran if that differs.  A
+   terminal has no room for a label with which that name starts.  */
 static void
-append_object (char **line, const struct profile_object *object)
+append_object (char **line, const struct profile_object *object,
+               const struct screen *screen)
 {
-  append (line, "%s", object->label);
   const char *real = path_end (object->real_path ?: object->path, 1);
-  if (!strcmp (real, path_end (object->path, 1)))
-    return;
   char *printable = escape_text (real, "");
-  append (line, " (%s)", printable);
+  if (!strcmp (real, path_end (object->path, 1)))
+    append (line, "%s", object->label);
+  else if (screen->is_terminal
+           && !strncmp (printable, object->label, strlen (object->label)))
+    append (line, "%s", printable);
+  else
+    append (line, "%s (%s)", object->label, printable);
   free (printable);
 }
 
@@ -87,7 +92,7 @@ print_objects (FILE *out, const struct profile *profile,
         append (&line, "%12" PRIu64 "%c", row->calls,
                 row->at_symbol ? '*' : ' ');
       append (&line, "%*s", row->counted ? 2 : 15, "");
-      append_object (&line, object);
+      append_object (&line, object, screen);
       screen_text (out, screen, STYLE_PLAIN, line);
       free (line);
     }

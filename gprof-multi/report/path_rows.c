@@ -4,7 +4,6 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
-#include <string.h>
 
 bool
 is_start_up (const struct function *function)
@@ -60,10 +59,13 @@ path_trim (const struct profile *profile, hot_spots *path)
   while (first + 1 < path->count
          && is_prelude (profile, &path->items[first], own_object))
     first++;
-  path->count -= first;
-  if (first)
-    memmove (path->items, path->items + first,
-             path->count * sizeof *path->items);
+  size_t kept = 0;
+  for (size_t i = first; i < path->count; i++)
+    if (kept && path->items[kept - 1].function == path->items[i].function)
+      path->items[kept - 1].place = path->items[i].place;
+    else
+      path->items[kept++] = path->items[i];
+  path->count = kept;
 }
 
 /* How much each step tells.  First come the end of the path and the call by
@@ -81,8 +83,7 @@ weigh_steps (const struct profile *profile, const hot_spots *path)
       double next = i + 1 < path->count ? steps[i + 1].seconds : 0;
       worth[i] = 2 * is_own + 4 * (steps[i].seconds - next) / steps[0].seconds
                  + 0.1 * (double)i / (double)path->count;
-      if (profile->functions.items[steps[i].function].is_nameless
-          || (i && steps[i - 1].function == steps[i].function))
+      if (profile->functions.items[steps[i].function].is_nameless)
         worth[i] /= 4;
       last_own = is_own ? i : last_own;
     }

@@ -21,10 +21,13 @@ struct sheet
 sheet_new (FILE *out, const struct screen *screen,
            const struct profile *profile)
 {
-  return (struct sheet){ .out = out,
-                         .screen = screen,
-                         .profile = profile,
-                         .has_calls = profile_counts_calls (profile) };
+  return (struct sheet){
+    .out = out,
+    .screen = screen,
+    .profile = profile,
+    .has_calls = profile_counts_calls (profile),
+    .has_kernel = percent (profile->kernel_seconds, profile->run_seconds) >= 1
+  };
 }
 
 void
@@ -187,7 +190,9 @@ remark_on (const struct sheet *sheet, uint32_t index, const uint32_t *own)
     {
       char *place = place_text (sheet, lines.items->place);
       remark = xasprintf (
-          "%s %s", lines.items->function == index ? "at" : "via", place);
+          "%s%s %s",
+          lines.items->seconds < 0.9 * function->self_seconds ? "mostly " : "",
+          lines.items->function == index ? "at" : "via", place);
       free (place);
     }
   else
@@ -204,7 +209,7 @@ print_functions (struct sheet *sheet, const index_list *functions,
   row_list rows = { 0 };
   const struct profile *profile = sheet->profile;
   bool has_calls = sheet->has_calls;
-  bool has_kernel = sheet_share (sheet, profile->kernel_seconds) >= 1;
+  bool has_kernel = sheet->has_kernel;
   screen_line (sheet->out, sheet->screen, STYLE_HEADING,
                "  self  total%s%s function", has_kernel ? " kernel" : "",
                !has_calls   ? " "

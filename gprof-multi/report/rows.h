@@ -13,7 +13,8 @@ struct sheet
   FILE *out;
   const struct screen *screen;
   const struct profile *profile;
-  bool has_calls;
+  bool has_calls;  /* Rows have a column for calls...  */
+  bool has_kernel; /* ...and one for the kernel's part.  */
   bool has_full_names;
   struct map labels; /* Those that were shown, to their functions.  */
   uint32_t selected; /* 1 more than a function whose rows stand out, or 0.  */

@@ -19,7 +19,7 @@ enum
   MOST_WARNINGS = 3,
   MOST_OBJECTS = 2,
   MOST_OWN_LINES = 3,
-  MOST_ADVICE = 3,
+  MOST_ADVICE = 4,
   SECTION_HEAD = 2 /* A blank line and a heading.  */
 };
 
@@ -185,7 +185,9 @@ next_steps (const struct sheet *sheet, const hot_spots *path)
       string_list lines = { 0 };
       text_wrap (&lines, advice.items[i],
                  sheet->screen->columns - strlen ("      "));
-      for (size_t j = 0; j < lines.count && steps.count < MOST_ADVICE; j++)
+      /* Half a sentence is of no use, and the head has them all.  */
+      bool fits = steps.count + lines.count <= MOST_ADVICE;
+      for (size_t j = 0; fits && j < lines.count; j++)
         *VECTOR_ADD (&steps) = xasprintf ("      %s", lines.items[j]);
       string_list_free (&lines);
     }
@@ -248,7 +250,7 @@ print_summary_screen (struct sheet *sheet,
   room -= print_trust (sheet);
   room -= path.count ? SECTION_HEAD : 0;
 
-  /* The three lists share what is left, which is at least 6 lines.  */
+  /* The three lists share what is left, which is at least 5 lines.  */
   lines.count = MIN (lines.count, MIN (MOST_OWN_LINES, (room - 3) / 3));
   while (lines.count
          && sheet_share (sheet, lines.items[lines.count - 1].seconds)

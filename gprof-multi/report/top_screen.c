@@ -27,6 +27,8 @@ print_title (struct sheet *sheet, const struct top_view *view,
     append (&text, "wall time of %.1f threads", profile->run_seconds / period);
   else
     append (&text, "%.0f%% of a core", percent (profile->run_seconds, period));
+  if (period >= 1.5)
+    append (&text, " over %.0f s", period);
   if (profile->quality.is_paused)
     append (&text, ", recording is off");
   char *name = escape_text (target, "");
@@ -65,7 +67,7 @@ print_table (struct sheet *sheet, struct top_view *view, size_t rows,
   if (!functions.count)
     {
       screen_line (sheet->out, sheet->screen, STYLE_PLAIN,
-                   "Nothing ran in the last second.");
+                   "Nothing ran in this time.");
       free (functions.items);
       return 0;
     }
@@ -96,6 +98,8 @@ print_top (struct sheet *sheet, struct top_view *view, const char *target,
       = { [BY_SELF] = "self", [BY_TOTAL] = "total", [BY_CALLS] = "calls" };
   size_t rows
       = MAX (sheet->screen->rows, FIXED_ROWS + OBJECT_ROWS + 1) - FIXED_ROWS;
+  sheet->has_calls = view->has_calls |= sheet->has_calls;
+  sheet->has_kernel = view->has_kernel |= sheet->has_kernel;
   print_title (sheet, view, target, processes, period);
   rows -= print_object_shares (sheet, OBJECT_ROWS);
   putc ('\n', sheet->out);

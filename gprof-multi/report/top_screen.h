@@ -13,6 +13,8 @@ struct top_view
   int move;       /* Rows by which to move the selection when it is drawn.  */
   bool shows_callers;
   bool is_paused;
+  bool has_calls; /* A column that was once there stays.  */
+  bool has_kernel;
 };
 
 /* SHEET's profile has what PROCESSES of TARGET did in the last PERIOD seconds.

@@ -13,6 +13,7 @@
 enum
 {
   TEXT_WIDTH = 59,
+  MAX_OBJECTS = 8, /* That are named for having no hooks.  */
   NOTABLE = 5,   /* The percentage of unsampled time that draws a warning.  */
   MAX_LISTED = 5 /* Processes that are named for having ended in one way.  */
 };
@@ -192,7 +193,7 @@ add_unsampled (trust_lines *lines, const struct profile *profile)
 {
   static const char *const causes[GMON_CAUSES] = {
     [GMON_CAUSE_START] = "in starting processes and threads",
-    [GMON_CAUSE_END] = "in threads that ended before their next sample",
+    [GMON_CAUSE_END] = "in ending processes and threads",
     [GMON_CAUSE_BLOCKED_SIGNAL]
     = "while the program blocked the sampling signal",
     [GMON_CAUSE_WITHHELD] = "while the kernel sent no samples",
@@ -309,12 +310,19 @@ static void
 add_uninstrumented (trust_lines *lines, const struct summary *summary)
 {
   char *text = NULL;
+  size_t count = 0;
   for (size_t i = 0; i < summary->objects.count; i++)
     {
       const struct profile_object *object = summary->objects.items[i].object;
       if (!object->instrumented && !object->coverage.functions
-          && !object->is_pseudo && !object->is_named)
+          && !object->is_pseudo && !object->is_named && ++count <= MAX_OBJECTS)
         append_item (&text, object->label);
+    }
+  if (count > MAX_OBJECTS)
+    {
+      char *rest = xasprintf ("and %zu more", count - MAX_OBJECTS);
+      append_item (&text, rest);
+      free (rest);
     }
   if (text)
     add (lines, TRUST_REMARK, "Not instrumented:", text);
@@ -376,7 +384,8 @@ trust_describe (const struct profile *profile, const struct summary *summary)
   add_unsampled (&lines, profile);
   add_stacks (&lines, quality, summary);
   add_coverage (&lines, summary);
-  add_uninstrumented (&lines, summary);
+  if (!(quality->sources & GMON_SOURCE_OUTSIDE))
+    add_uninstrumented (&lines, summary);
   if (quality->lost_calls)
     add (&lines, TRUST_WARNING, "Calls dropped:",
          xasprintf ("%" PRIu64

@@ -24,11 +24,27 @@ def recorded(made):
 def test_help_and_version(lab):
     text = lab.report("--help")
     assert all(word in text for word in ("--format=NAME", "-o, --output=FILE", "folded", "@FILE"))
+    assert re.findall(r"or:  gprof-multi (\w+)", text) == ["run", "attach", "ctl", "top"]
     assert max(map(len, text.splitlines())) < 80
     assert re.match(r"gprof-multi \d", lab.report("--version"))
 
 
+@pytest.mark.parametrize("word", ["attach", "ctl", "top"])
+def test_a_command_yields_only_to_a_program_of_its_name(recorded, lab, word):
+    (lab / word).write_text("#!/bin/sh\n")
+    assert f"Usage: gprof-multi {word}" in lab.report(f"{word} --help")
+    (lab / word).write_bytes((lab / "app").read_bytes())
+    assert "work@libwork.so" in lab.report(f"{word} gmon.out")
+
+
+def test_run_is_a_command_even_beside_a_program_of_that_name(recorded, lab):
+    (lab / "run").write_bytes((lab / "app").read_bytes())
+    assert "Usage: gprof-multi run" in lab.report("run --help")
+
+
 @pytest.mark.parametrize("arguments, words", [
+    ("--summary --format=json", "without --format"), ("top a b", "one process"),
+    ("top --format=json", "for a report"),
     ("--nonsense", "--nonsense"), ("--format=xml", "'xml' is none of text, "),
     ("-o", "requires an argument")])
 def test_wrong_usage_is_status_2(lab, arguments, words):

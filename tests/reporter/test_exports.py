@@ -1,4 +1,5 @@
 """Callgrind's format, pprof's and dot, each through its real reader; and the graph of objects."""
+import gzip
 import json
 import re
 from xml.etree import ElementTree
@@ -8,7 +9,8 @@ from pytest import approx
 
 from support import toy
 from support.gmon_writer import PROFILER, WALL, Writer
-from support.lab import need
+from support.lab import CXX, need
+from support.objects import without_library
 
 # main is not counted; it calls work, which calls back into the program and so into itself.
 CHAINS = {
@@ -159,10 +161,30 @@ def test_pprof_has_mappings_files_and_thread_labels(lab, objects):
     assert re.search(r"work@libwork.so \S*/libwork.c", raw)
 
 
-def test_pprof_is_not_written_to_a_terminal(lab, objects):
+def test_a_pprof_file_is_gzipped_if_its_name_says_so(lab, objects):
     toy.record(lab / "gmon.out", objects, CHAINS)
-    with open("/dev/ptmx", "wb") as terminal:
-        assert "-o" in lab.reporter("--format=pprof gmon.out", status=1, stdout=terminal).stderr
+    for name in "out.pb", "out.pb.gz":
+        lab.report(f"--format=pprof -o {name} gmon.out")
+    assert gzip.decompress((lab / "out.pb.gz").read_bytes()) == (lab / "out.pb").read_bytes()
+
+
+def test_without_zlib_no_gz_file_is_left(lab, objects):
+    toy.record(lab / "gmon.out", objects, CHAINS)
+    done = lab.reporter("--format=pprof -o out.pb.gz", status=1, env=without_library(lab, "libz.so.1"))
+    assert "needs libz.so.1" in done.stderr and not list(lab.folder.glob("*out.pb*"))
+
+
+def test_dot_has_short_names_that_differ_unless_full_ones_are_asked_for(lab):
+    (lab / "app.cc").write_text("namespace ns { int f (int) { return 1; } int f (char) { return 2; }\n"
+                                "int g (long) { return 3; } }\n")
+    lab.library("app", "app.cc", CXX)
+    chains = {f"app.{name}": (1, 0) for name in ("_ZN2ns1fEi", "_ZN2ns1fEc", "_ZN2ns1gEl")}
+    toy.record(lab / "gmon.out", {"app": lab / "app"}, chains)
+
+    def names(options):
+        return set(re.findall(r'f\d+ \[label="(.*?)\\n', lab.report(f"--format=dot {options}")))
+    assert names("") == {"ns::f(int)", "ns::f(char)", "ns::g"}
+    assert names("--full-names") == {"ns::f(int)", "ns::f(char)", "ns::g(long)"}
 
 
 def test_dot_has_a_cluster_for_each_object_and_prunes(lab, objects):
@@ -226,10 +248,18 @@ def test_odd_names_stay_text(lab, objects):
              lab.report("gmon.out").split("Flat profile")[0]]
     for text in texts:
         assert label in text
-    assert SHOWN in drawing(lab, "gmon.out")[1]
+    assert SHOWN in drawing(lab, "--full-names gmon.out")[1]
     ElementTree.fromstring(lab.run("dot -Tsvg out.dot").stdout)
     texts += [lab.report("--object-graph gmon.out"), pprof(lab, "gmon.out", "-tags"),
               lab.reporter("--diff=old --fail-on-time=1 gmon.out", status=3).stderr]
     assert not any(re.search("[\x1b\udcff]", text) for text in texts)
     changes = lab.profile("--diff=old gmon.out").data["diff"]["functions"]
     assert changes[0]["name"] == ODD.replace("\udcff", "\\xff")
+
+
+def test_gprof2dot_draws_true_totals_from_folded_stacks(lab, objects):
+    need("gprof2dot")
+    toy.record(lab / "gmon.out", objects, {"app.main lib.work": (1, 9), "app.main plain.inner": (3, 0)})
+    lab.report("--format=folded -o stacks gmon.out")
+    totals = re.findall(r'label="(\w+)\S*?\\n([\d.]+)%', lab.run("gprof2dot -f collapse stacks").stdout)
+    assert dict(totals) == {"main": "100.00", "work": "25.00", "inner": "75.00"}

@@ -1,5 +1,6 @@
 """The head of the text report says how far to trust the run."""
 import re
+import struct
 
 import pytest
 
@@ -78,3 +79,34 @@ def test_a_run_that_was_never_switched_on_is_not_told_to_recompile(made, lab):
     text = lab.report(["-b", made.write()])
     assert "switch recording on" in text and "-pg" not in text
     assert "the executable has no calls or time" in lab.reporter("--format=gmon", status=1).stderr
+
+
+@pytest.mark.parametrize("seconds, cause, words", [
+    (3, 7, "30.0% of the time has no stack; 30.0% in the program's sandbox (try --source=outside)"),
+    (1, 5, "10.0% of the time has no stack; 10.0% while the program blocked the sampling signal"),
+    (1, None, "10.0% of the time has no stack; 10.0% in short threads or with"),
+    (0.4, 7, None)])
+def test_much_unsampled_time_is_named_with_its_cause(made, lab, seconds, cause, words):
+    app, _ = made.begin()
+    made.sample([app["main"]], 10 - seconds)
+    made.sample([gmon.UNSAMPLED], seconds, samples=0, end=gmon.NOT_TAKEN, cause=cause)
+    name = made.write()
+    for options in "-b", "--summary":
+        text = " ".join(lab.report([options, name]).split())
+        assert f"Unsampled: {words}" in text if words else "Unsampled:" not in text
+
+
+def test_the_coverage_of_a_patched_object_is_never_rounded_up(made, lab):
+    app, lib = made.begin()
+    coverage = 19
+    made.record(coverage, struct.pack("<5I4x", lib.ref, 10000, 9999, 0, 0))
+    made.sample([app["main"], lib["work"]], 1)
+    text = " ".join(lab.report(made.write()).split())
+    assert "Counted: libwork.so, 99.9% of its 10000 functions Not instrumented: app " in text
+    objects = {row["label"]: row["coverage"] for row in lab.profile().data["objects"]}
+    assert objects == {"app": None, "libwork.so": {"functions": 10000, "counted": 9999, "undescribed": 0}}
+
+
+def test_a_recording_from_outside_does_not_list_objects_without_hooks(made):
+    text = head(made, counted=None, sources=16)
+    assert "recorded from outside" in text and "Not instrumented" not in text
