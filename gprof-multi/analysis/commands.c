@@ -24,7 +24,7 @@ time_by_command (const struct profile *profile, bool by_program)
                                           : process->command;
       uint32_t fresh = (uint32_t)rows.count;
       uint32_t at = map_intern (&index, hash_string (name), 0, fresh);
-      if (at == fresh)
+      if (at >= rows.count)
         *VECTOR_ADD (&rows)
             = (struct command_row){ .name = name, .pid = process->pid };
       struct command_row *row = &rows.items[at];

@@ -141,6 +141,9 @@ prepare (struct subject *subject, const struct inputs *inputs,
   profile->run_seconds = profile->seconds;
   if (needs_unused (subject, &options->gprof))
     profile_add_unused (profile, options->gprof.static_calls);
+  if (!subject->classic
+      && (options->gprof.unused || options->gprof.static_calls))
+    warn_of_absent_code (profile);
   profile_label (
       profile,
       &(struct naming){ .demangle = !options->gprof.no_demangle,

@@ -37,7 +37,7 @@ choose_object (struct export *it, bool is_named)
                  "name it with --object",
                  count);
   it->file = objects[it->object].file;
-  if (!it->file)
+  if (!objects[it->object].file_path)
     return fail ("%s: its build is needed to write a classic file; give its "
                  "folder with --object-path",
                  objects[it->object].path);

@@ -118,12 +118,14 @@ void
 symspec_explain (const struct symspec *spec, const struct profile *profile)
 {
   char *near = near_names (profile, spec->name ?: spec->text);
-  bool is_library = spec->file && strstr (spec->file, ".so");
-  warning ("'%s' matches no function in the profile%s%s%s", spec->text,
-           is_library ? "; for a library, write @LIBRARY"
-           : near     ? "; did you mean "
-                      : "",
-           near && !is_library ? near : "", near && !is_library ? "?" : "");
+  char *hint = spec->file && strstr (spec->file, ".so")
+                   ? xstrdup ("; for a library, write @LIBRARY")
+               : near ? xasprintf ("; did you mean %s?", near)
+               : spec->name && !profile->has_inlines && !profile->is_classic
+                   ? xstrdup ("; if it was inlined, add --show-inlines")
+                   : xstrdup ("");
+  warning ("'%s' matches no function in the profile%s", spec->text, hint);
+  free (hint);
   free (near);
 }
 

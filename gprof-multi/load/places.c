@@ -25,7 +25,6 @@ places_free (struct places *places)
 {
   objects_free (&places->objects);
   map_free (&places->by_name);
-  map_free (&places->system_calls);
   map_free (&places->ifuncs);
 }
 

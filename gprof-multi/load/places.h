@@ -12,7 +12,6 @@ struct places
 
   struct object_table objects;
   struct map by_name; /* (Object, symbol) to index in object_functions.  */
-  struct map system_calls; /* (Machine, number) to an index in the quality.  */
   uint32_t pseudo[PSEUDO_ROWS];
 
   /* The current section.  */

@@ -287,16 +287,51 @@ tell_of_rest (const struct inputs *inputs, const struct inputs *rest,
   census_free (&read);
 }
 
+/* The operands that stand for the whole run of the profile PATH.  */
+static char *
+operands_for_run (const char *path)
+{
+  struct inputs one = { 0 };
+  string_list rest = { 0 };
+  inputs_add_path (&one, path);
+  char *folder = list_rest (&one, &rest);
+  char *word = operand_for (folder ? folder : path);
+  char *words
+      = xasprintf ("%s%s", !folder && rest.count ? "--whole-run " : "", word);
+  free (word);
+  free (folder);
+  string_list_free (&rest);
+  inputs_free (&one);
+  return words;
+}
+
+/* The name of a file that holds only a part of the latest run, or NULL.  */
+static const char *
+file_of_latest_run (const struct inputs *inputs)
+{
+  struct census census = { 0 };
+  const char *name = NULL;
+  census_take (&census, inputs);
+  for (size_t i = 0; !name && i < census.sightings.count; i++)
+    {
+      const struct sighting *it = &census.sightings.items[i];
+      if (it->job == 0 && is_alone (&census, i)
+          && inputs->profiles.items[it->input].spool < 0)
+        name = it->file;
+    }
+  census_free (&census);
+  return name;
+}
+
 void
 warn_of_mixed_runs (const struct inputs *inputs, size_t runs)
 {
-  char *folder = folder_of (inputs->profiles.items[0].name);
-  char *word = operand_for (folder);
-  warning ("these profiles are of %zu runs, whose figures are added up; for "
-           "the latest alone: gprof-multi %s",
-           runs, word);
-  free (word);
-  free (folder);
+  const char *latest = file_of_latest_run (inputs);
+  char *operands = latest ? operands_for_run (latest) : NULL;
+  warning ("these profiles are of %zu runs, whose figures are added up%s%s",
+           runs, operands ? "; for the latest alone: gprof-multi " : "",
+           operands ? operands : "");
+  free (operands);
 }
 
 void

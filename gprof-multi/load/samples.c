@@ -159,22 +159,6 @@ state_of (const struct gmon_sample *sample)
 }
 
 static void
-add_system_call (struct places *places, uint32_t number,
-                 const struct thread_weight *weight)
-{
-  struct quality *quality = &places->profile->quality;
-  uint32_t machine = section_process (places->section)->process.machine;
-  uint32_t fresh = (uint32_t)quality->system_calls.count;
-  uint32_t index = map_intern (&places->system_calls, machine, number, fresh);
-  if (index == fresh)
-    *VECTOR_ADD (&quality->system_calls)
-        = (struct system_call_time){ .machine = machine, .number = number };
-  struct system_call_time *time = &quality->system_calls.items[index];
-  *(weight->state == STATE_BLOCKED ? &time->blocked_seconds : &time->seconds)
-      += weight->seconds;
-}
-
-static void
 add_quality (struct places *places, const struct gmon_sample *sample,
              const struct thread_weight *weight)
 {
@@ -188,8 +172,6 @@ add_quality (struct places *places, const struct gmon_sample *sample,
           ->unsampled_by_cause[sample->cause < GMON_CAUSES ? sample->cause : 0]
           += weight->seconds;
     }
-  if (sample->cause == GMON_CAUSE_SYSTEM_CALL)
-    add_system_call (places, sample->system_call, weight);
 }
 
 static void

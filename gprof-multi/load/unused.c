@@ -59,6 +59,8 @@ static void
 add_arcs (struct profile *profile, const struct map *public, uint32_t object)
 {
   struct object *file = profile->objects.items[object].file;
+  if (!profile->objects.items[object].file_path)
+    return;
   if (!calls_are_known (object_facts (file)))
     warning ("%s: -c knows the calls of x86 and aarch64 only",
              object_facts (file)->path);
@@ -93,4 +95,17 @@ profile_add_unused (struct profile *profile, bool with_arcs)
     if (is_covered (&profile->objects.items[i]))
       add_arcs (profile, &public, i);
   map_free (&public);
+}
+
+void
+warn_of_absent_code (const struct profile *profile)
+{
+  for (size_t i = 0; i < profile->objects.count; i++)
+    {
+      const struct profile_object *object = &profile->objects.items[i];
+      if (is_covered (object) && !object->file_path)
+        warning ("%s: -z and -c need its file for what never ran; give its "
+                 "folder with --object-path",
+                 object->path);
+    }
 }

@@ -10,4 +10,8 @@
    WITH_ARCS the calls that were never made.  */
 void profile_add_unused (struct profile *profile, bool with_arcs);
 
+/* Name the objects of which only the functions that ran are known, as from a
+   pack.  */
+void warn_of_absent_code (const struct profile *profile);
+
 #endif

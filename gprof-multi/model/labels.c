@@ -292,6 +292,15 @@ by_identity (const void *all, uint32_t left, uint32_t right)
   return COMPARE (a->declared.line, b->declared.line);
 }
 
+/* A person mostly reads of the busiest namesake, so that goes first.  */
+static int
+by_time (const void *all, uint32_t left, uint32_t right)
+{
+  int order = COMPARE (function_at (all, right)->total_seconds,
+                       function_at (all, left)->total_seconds);
+  return order ? order : by_identity (all, left, right);
+}
+
 /* Of those that still share a label, the first keeps it and the others get #2,
    #3 and so on after their names.  */
 static void
@@ -308,7 +317,8 @@ separate_by_number (struct labelling *all, bool is_short)
       if (clashes[i])
         *VECTOR_ADD (&order) = i;
     }
-  sort_indexes (order.items, order.count, by_identity, all);
+  sort_indexes (order.items, order.count, is_short ? by_time : by_identity,
+                all);
   for (size_t k = 0; k < order.count; k++)
     {
       uint32_t i = order.items[k], *number = &numbers[firsts[i]];

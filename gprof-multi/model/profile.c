@@ -291,7 +291,6 @@ profile_free (struct profile *profile)
   free_code (profile);
   free_processes (profile);
   string_list_free (&profile->quality.notes);
-  free (profile->quality.system_calls.items);
   free (profile->arcs.items);
   free (profile->sites.items);
   free (profile->locations.items);

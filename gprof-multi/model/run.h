@@ -64,14 +64,6 @@ struct profile_process
   double kernel_seconds;
 };
 
-struct system_call_time
-{
-  uint32_t machine; /* ELF's e_machine, which NUMBER belongs to.  */
-  uint32_t number;
-  double seconds; /* On a core.  */
-  double blocked_seconds;
-};
-
 /* How far to trust the figures, and how the whole run's time divides.  */
 struct quality
 {
@@ -88,7 +80,6 @@ struct quality
   uint64_t samples_by_end[GMON_WALK_NOT_TAKEN + 1];
   double unsampled_by_cause[GMON_CAUSES];
   double seconds_by_state[TIME_STATES];
-  VECTOR (struct system_call_time) system_calls; /* In no order.  */
   string_list notes;
 };
 

@@ -19,15 +19,24 @@ first_word (const char *const command[])
   return word;
 }
 
-/* dpkg knows some files in /usr/lib by their older paths in /lib.  */
+/* dpkg-query would take ten times as long as this search of its lists.  They
+   have some files in /usr/lib under their older paths in /lib.  */
 static char *
 debian_package_of (const char *path)
 {
-  char *package
-      = first_word ((const char *[]){ "dpkg-query", "--search", path, NULL });
-  if (!package && past_prefix (path, "/usr/"))
-    package = first_word ((const char *[]){ "dpkg-query", "--search",
-                                            path + strlen ("/usr"), NULL });
+  const char *older
+      = past_prefix (path, "/usr/") ? path + strlen ("/usr") : path;
+  char *list = first_word (
+      (const char *[]){ "grep", "-rlFx", "--include=*.list", "-e", path, "-e",
+                        older, "/var/lib/dpkg/info", NULL });
+  if (!list)
+    return NULL;
+  /* That is PACKAGE.list, or PACKAGE where :ARCHITECTURE.list followed.  */
+  char *suffix = strrchr (list, '.');
+  if (suffix && !strcmp (suffix, ".list"))
+    *suffix = '\0';
+  char *package = xstrdup (basename (list));
+  free (list);
   return package;
 }
 
@@ -75,9 +84,7 @@ advice_for_names (const char *path)
                    || past_prefix (real, "/bin/")
                    || past_prefix (real, "/sbin/")
                    || past_prefix (real, "/opt/");
-  /* dpkg would take these signs for a pattern.  */
-  char *advice
-      = is_system && !strpbrk (real, "*?[\\") ? package_advice (real) : NULL;
+  char *advice = is_system ? package_advice (real) : NULL;
   free (real);
   if (advice)
     return advice;

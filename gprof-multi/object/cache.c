@@ -301,7 +301,9 @@ cache_open (const struct object_identity *identity, enum cache_part part)
   const char *problem;
   bool exists = path && use_entry (path);
   struct elf_file *file = exists ? elf_open (path, &problem) : NULL;
-  if (exists && !(file && has_identity (file, identity)))
+  /* A copy has a stamp of its own, so only the entry's name vouches for it. */
+  bool is_by_stamp = identity->has_stamp && !identity->build_id_size;
+  if (exists && !(file && (is_by_stamp || has_identity (file, identity))))
     {
       unlink (path);
       elf_close (file);

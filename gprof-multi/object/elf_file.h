@@ -41,6 +41,7 @@ struct elf_file
   uint8_t *bytes;
   size_t size;
   uint64_t modified_ns;
+  uint64_t stamp; /* See GMON_OBJECT_STAMP.  */
   bool is_mapped;
   bool big_endian;
   bool sections_are_inferred; /* Their numbers then mean nothing.  */

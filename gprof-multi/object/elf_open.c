@@ -1,5 +1,6 @@
 #include "gprof-multi/object/elf_open.h"
 
+#include "gmon/digest.h"
 #include "gprof-multi/object/dynamic.h"
 
 #include <errno.h>
@@ -301,6 +302,8 @@ map_descriptor (struct elf_file *file, int descriptor,
   file->bytes = bytes;
   file->size = size;
   file->modified_ns = modified_ns (status);
+  int64_t changed[] = { status->st_ctim.tv_sec, status->st_ctim.tv_nsec };
+  file->stamp = gmon_digest (status->st_size, changed, sizeof changed);
   file->is_mapped = true;
   return NULL;
 }

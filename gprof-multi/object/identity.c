@@ -24,6 +24,8 @@ has_identity (const struct elf_file *file,
 {
   if (identity->build_id_size)
     return has_build_id (file, identity);
+  if (identity->has_stamp)
+    return file->stamp == identity->digest;
   return !identity->has_digest
          || gmon_digest (0, file->bytes, file->size) == identity->digest;
 }
@@ -33,8 +35,9 @@ identity_text (const struct object_identity *identity)
 {
   size_t size = identity->build_id_size;
   if (!size)
-    return identity->has_digest ? xasprintf ("%016" PRIx64, identity->digest)
-                                : NULL;
+    return identity->has_digest || identity->has_stamp
+               ? xasprintf ("%016" PRIx64, identity->digest)
+               : NULL;
   char *text = xcalloc (size + 1, 2);
   for (size_t i = 0; i < size; i++)
     snprintf (text + 2 * i, 3, "%02x", identity->build_id[i]);

@@ -83,6 +83,13 @@ def test_rust_agrees_with_llvm(lab):
     compare_with_llvm(lab, "app", 2000)
 
 
+@pytest.mark.slow
+def test_go_agrees_with_llvm(lab):
+    need("go")
+    lab.run(["go", "build", "-o", "app", PROGRAMS / "inlined_sum.go"], env={"GOCACHE": lab / "cache"})
+    compare_with_llvm(lab, "app", 200)
+
+
 def test_fortran_agrees_with_llvm(lab):
     need("gfortran")
     lab.run(["gfortran", "-O2", "-g", "-fPIC", "-shared", PROGRAMS / "inlined_module.f90", "-o", "lib.so"])

@@ -97,6 +97,22 @@ def test_a_pack_gives_every_view_without_any_other_file(lab):
         assert lab.profile(f"--show-inlines {name}").data["functions"] == functions
 
 
+def test_what_needs_the_code_says_so_when_a_pack_is_alone(lab):
+    record(lab)
+    lab.report("--format=pack -o run.gmon gmon.out")
+    assert lab.report("-b -z -c run.gmon") == lab.report("-b -z -c gmon.out")
+    (lab / "app").unlink()
+    for options, status in ("-z", 0), ("-c", 0), ("--format=gmon -o classic", 1):
+        said = lab.reporter(f"{options} run.gmon", status=status).stderr
+        assert said.count("\n") == 1 and "--object-path" in said
+
+
+def test_a_spec_for_a_hidden_inlined_function_says_how_to_show_it(lab):
+    record(lab)
+    assert "add --show-inlines" in lab.reporter("-pencode").stderr
+    assert lab.reporter("--show-inlines -pencode").stderr == ""
+
+
 def test_packs_merge_and_pass_through_pipes(lab):
     record(lab)
     lab.report("--format=pack -o run.gmon gmon.out")

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from support import gmon_writer as gmon
 from support.lab import need, programs_beside
 
 NAMESAKES = """#define KEEP __attribute__ ((noipa))
@@ -37,6 +38,21 @@ def test_short_labels_get_back_only_what_tells_them_apart(lab):
     assert "shop::alone(int, char)" in flat_labels(lab)
 
 
+def test_the_busiest_namesake_has_no_number(lab):
+    (lab / "app.cc").write_text(NAMESAKES)
+    lab.cc("app.cc -o app", "g++")
+    symbols = [word for word in lab.run("nm app").stdout.split() if "wide" in word]
+    for times in (1, 2), (2, 1):
+        out = gmon.Writer()
+        out.process()
+        app = out.object(lab / "app", executable=True)
+        for symbol, seconds in zip(symbols, times, strict=True):
+            out.sample([app[symbol]], seconds)
+        out.save(lab / "gmon.out")
+        assert dict((stack[0], weight) for stack, weight in lab.stacks("--short-names gmon.out")) == {
+            "shop::wide": 2000000, "shop::wide#2": 1000000}
+
+
 def test_the_label_of_merged_functions_names_both(lab):
     need("ld.lld")
     (lab / "app.c").write_text("".join(f"__attribute__ ((noipa)) int {name} (int n) {{ return n * n; }}\n"
@@ -59,7 +75,7 @@ def test_rust_functions_are_matched_across_builds_but_never_two_different_ones(l
         rows = json.loads(lab.report(f"--format=json --diff={old} second.out"))["diff"]["functions"]
 
         def sides(word):
-            return sorted((bool(row["old"]), bool(row["new"])) for row in rows if word in row["name"])
-        assert sides("app::steady") == [(True, True)]
-        assert sides("::encode") + sides("::decode") == [(True, False), (False, True)]
-        assert sides("app::spin") == [(False, True), (True, False)]
+            return sorted(row["in"] for row in rows if word in row["name"])
+        assert sides("app::steady") == ["both"]
+        assert sides("::encode") + sides("::decode") == ["old", "new"]
+        assert sides("app::spin") == ["new", "old"]

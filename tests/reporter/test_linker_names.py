@@ -56,12 +56,17 @@ def test_a_descriptor_of_ppc64_leads_to_its_code(lab):
 
 
 @pytest.mark.parametrize("tool, says, advice", [
-    ("dpkg-query", "libssl3:amd64: /usr/bin/env", "install libssl3-dbgsym"),
-    ("dpkg-query", "libc6:amd64: /usr/bin/env", "install libc6-dbg"),
-    ("dpkg-query", "python3.11-minimal: /usr/bin/env", "install python3.11-dbg"),
+    ("grep", "/var/lib/dpkg/info/libssl3:amd64.list", "install libssl3-dbgsym"),
+    ("grep", "/var/lib/dpkg/info/libc6:amd64.list", "install libc6-dbg"),
+    ("grep", "/var/lib/dpkg/info/python3.11-minimal.list", "install python3.11-dbg"),
     ("rpm", "openssl-libs", "install openssl-libs-debuginfo"),
     ("nothing", "", "do not strip it")])
 def test_the_advice_names_the_debug_package(lab, tool, says, advice):
     (lab / tool).write_text(f"#!/bin/sh\necho '{says}'\n")
     (lab / tool).chmod(0o755)
     assert ask(lab, ["advice", "/usr/bin/env"], [], env={"PATH": lab.folder}).stdout.startswith(advice)
+
+
+def test_the_advice_finds_a_package_of_this_system(lab):
+    need("dpkg")
+    assert ask(lab, ["advice", "/bin/gzip"], []).stdout.startswith("install gzip-dbgsym")
