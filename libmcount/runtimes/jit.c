@@ -12,7 +12,6 @@
 enum
 {
   MAX_SITES = 1 << 18,
-  CODE_KEPT = 32,
   /* Runtimes patch the targets of calls and the addresses of objects.  */
   MAX_PATCHED = 12
 };
@@ -25,7 +24,8 @@ struct site
   struct site_key
   {
     uint64_t address;
-    uint64_t entry; /* The last that covered it then, or 0.  */
+    uint64_t entry;       /* The last that covered it then, or 0.  */
+    uint64_t is_outdated; /* ENTRY was about code that had gone by then.  */
     uint8_t code[CODE_KEPT];
   } key;
   struct period seen;
@@ -85,13 +85,14 @@ find_candidates (const struct jit_log *log, uint64_t address,
 
 /* Code that cannot be read any more has not been replaced by other code.  */
 static bool
-is_still_there (const struct site *site, struct memory *code)
+is_still_there (struct memory *code, uint64_t address, const uint8_t *before,
+                size_t size)
 {
   uint8_t now[CODE_KEPT];
-  size_t size = memory_copy (code, site->key.address, now, sizeof now);
+  size = memory_copy (code, address, now, size);
   unsigned patched = 0;
   for (size_t i = 0; i < size; i++)
-    patched += now[i] != site->key.code[i];
+    patched += now[i] != before[i];
   return patched <= MAX_PATCHED;
 }
 
@@ -103,18 +104,34 @@ name_of (const struct jit_log *log, uint32_t number)
                              .size = 1 };
 }
 
+/* The entry that followed OUTDATED at ADDRESS, if just one has.  */
+static struct candidates
+find_successor (const struct jit_log *log, uint64_t address, uint32_t outdated)
+{
+  uint32_t last = jit_log_find (log, address, UINT32_MAX);
+  if (last == outdated)
+    return (struct candidates){ 0 };
+  return (struct candidates){
+    .unsure = last, .disagree = jit_log_find (log, address, last) != outdated
+  };
+}
+
 static void
 settle_site (struct jit *jit, struct site *site, struct memory *code)
 {
   struct jit_state *state = jit->state;
   const struct jit_log *log = &state->file.log;
+  const struct site_key *key = &site->key;
   struct candidates found
-      = find_candidates (log, site->key.address, site->seen);
+      = key->is_outdated ? find_successor (log, key->address, key->entry)
+                         : find_candidates (log, key->address, site->seen);
   if (!found.sure && !found.unsure)
     return;
   site->is_settled = true;
   state->unsettled--;
-  if (found.disagree || (!found.sure && !is_still_there (site, code)))
+  if (found.disagree
+      || (!found.sure
+          && !is_still_there (code, key->address, key->code, CODE_KEPT)))
     return;
   struct code_name name
       = name_of (log, found.sure ? found.sure : found.unsure);
@@ -150,14 +167,13 @@ note_trouble (struct jit *jit)
                                        " later generated code has no names"));
 }
 
-/* The place of the site for ADDRESS, which ENTRY was the last to cover.  */
+/* The place of the site with KEY, whose code is filled in here.  */
 static uint64_t
-place_of_site (struct jit *jit, struct memory *code, uint64_t address,
-               uint32_t entry, int64_t time)
+place_of_site (struct jit *jit, struct memory *code, struct site_key key,
+               int64_t time)
 {
   struct jit_state *state = jit->state;
-  struct site_key key = { address, entry, { 0 } };
-  memory_copy (code, address, key.code, sizeof key.code);
+  memory_copy (code, key.address, key.code, sizeof key.code);
   uint32_t *bucket
       = &state->buckets[gmon_digest (0, &key, sizeof key) % JIT_BUCKETS];
   struct site *site;
@@ -194,11 +210,20 @@ place_of (struct jit *jit, struct memory *code, uint64_t address, int64_t time)
       = find_candidates (log, address, (struct period){ time, time });
   if (found.disagree || log->is_full)
     return 0;
+  struct site_key key = { .address = address, .entry = found.sure };
   if (!found.sure || time > state->file.known_until)
-    return place_of_site (jit, code, address, found.sure, time);
+    return place_of_site (jit, code, key, time);
   struct jit_entry *entry = jit_log_entry (log, found.sure);
+  size_t size = lesser (entry->size, CODE_KEPT);
+  /* A log can seem complete and not be: Java's is a snapshot.  From outside,
+     the code is read too late to tell.  */
+  key.is_outdated = entry->place && !jit->process.outer_pid
+                    && !is_still_there (code, entry->start, entry->code, size);
+  if (key.is_outdated)
+    return place_of_site (jit, code, key, time);
   if (!entry->place)
     {
+      memory_copy (code, entry->start, entry->code, size);
       struct code_name name = name_of (log, found.sure);
       struct gmon_frame place = intern_name (jit->store, NAMED_JIT, &name);
       entry->place = place.address;

@@ -4,6 +4,7 @@
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/clock.h"
 #include "libmcount/base/text.h"
+#include "libmcount/runtimes/mappings.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -100,19 +101,23 @@ take_dump (struct jit_file *file, const struct text *path)
   return true;
 }
 
-/* The same for a LINE of /proc/PID/maps, if it ends with NAME.  */
-static void
-try_mapping (struct jit_file *file, const char *line, size_t length,
-             const struct text *name, char buffer[PATH_MAX])
+struct dump_search
 {
-  if (length < name->length
-      || !same_string (line + length - name->length, name->start))
+  struct jit_file *file;
+  char name[32];
+  char path[PATH_MAX];
+};
+
+static void
+try_mapping (void *context, const struct mapping *mapping)
+{
+  struct dump_search *search = context;
+  if (search->file->is_dump
+      || !same_string (base_name (mapping->path), search->name))
     return;
-  struct text path = in_root (&file->process, buffer);
-  while (*line != '/')
-    line++;
-  text_add (&path, line);
-  take_dump (file, &path);
+  struct text path = in_root (&search->file->process, search->path);
+  text_add (&path, mapping->path);
+  take_dump (search->file, &path);
 }
 
 /* A runtime maps its jitdump to announce it.  Those that unmap it again when
@@ -121,40 +126,21 @@ static long
 search_dump (void *pointer)
 {
   struct jit_file *file = pointer;
-  char buffer[PATH_MAX], name_buffer[32];
-  struct text name = TEXT_IN (name_buffer);
-  add_numbered (&name, "/jit-", file->process.pid, ".dump");
-  struct text path = in_proc (&file->process, buffer);
+  struct dump_search search = { .file = file };
+  struct text name = TEXT_IN (search.name);
+  add_numbered (&name, "jit-", file->process.pid, ".dump");
+  struct text path = in_proc (&file->process, search.path);
   text_add (&path, "/maps");
-  long fd = SYSCALL (openat, AT_FDCWD, buffer, O_RDONLY | O_CLOEXEC);
-  if (fd == -EMFILE)
-    return fd;
-  char *lines = (char *)file->piece;
-  for (long size, kept = 0;
-       fd >= 0 && !file->is_dump
-       && (size = SYSCALL (read, fd, lines + kept, JIT_PIECE_SIZE - kept))
-              > 0;)
-    {
-      long start = 0;
-      size += kept;
-      for (long at = 0; at < size; at++)
-        if (lines[at] == '\n')
-          {
-            lines[at] = 0;
-            try_mapping (file, lines + start, at - start, &name, buffer);
-            start = at + 1;
-          }
-      for (kept = 0; start < size;)
-        lines[kept++] = lines[start++];
-    }
-  if (fd >= 0)
-    SYSCALL (close, fd);
+  if (visit_mappings (search.path, (char *)file->piece, JIT_PIECE_SIZE,
+                      try_mapping, &search)
+      == -EMFILE)
+    return -EMFILE;
   for (int is_tmp = 0; is_tmp < 2 && !file->is_dump; is_tmp++)
     {
-      path = is_tmp ? in_root (&file->process, buffer)
-                    : in_proc (&file->process, buffer);
-      text_add (&path, is_tmp ? "/tmp" : "/cwd");
-      text_add (&path, name.start);
+      path = is_tmp ? in_root (&file->process, search.path)
+                    : in_proc (&file->process, search.path);
+      text_add (&path, is_tmp ? "/tmp/" : "/cwd/");
+      text_add (&path, search.name);
       take_dump (file, &path);
     }
   return 0;

@@ -77,7 +77,7 @@ add_entry (struct jit_log *log, uint64_t start, uint64_t size, uint32_t name,
   log->is_full = !entry;
   if (!entry)
     return;
-  *entry = (struct jit_entry){ start, size, name, logged, 0 };
+  *entry = (struct jit_entry){ start, size, name, logged, 0, { 0 } };
   uint64_t first = start / GRANULE, last = (start + size - 1) / GRANULE;
   if (last - first >= MAX_GRANULES)
     add_link (log, LARGE);

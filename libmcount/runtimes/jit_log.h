@@ -11,6 +11,7 @@ enum
 {
   MAX_JIT_NAME = 1023, /* Longer names are cut.  */
   JIT_PIECE_SIZE = 64 << 10,
+  CODE_KEPT = 32,
   JIT_BUCKETS = 1 << 16
 };
 
@@ -39,7 +40,9 @@ struct jit_entry
   uint32_t size;
   uint32_t name;        /* An offset in the log's NAMES.  */
   struct period logged; /* It was written at some time in this.  */
-  uint64_t place;       /* For the log's user.  */
+  /* For the log's user: its place in the profile, and how its code began.  */
+  uint64_t place;
+  uint8_t code[CODE_KEPT];
 };
 
 /* Zeroed, it is empty.  */

@@ -5,7 +5,9 @@ jit_sources = \
   libmcount/runtimes/jit_file.c \
   libmcount/runtimes/jit_file.h \
   libmcount/runtimes/jit_log.c \
-  libmcount/runtimes/jit_log.h
+  libmcount/runtimes/jit_log.h \
+  libmcount/runtimes/mappings.c \
+  libmcount/runtimes/mappings.h
 
 runtime_sources += \
   $(jit_sources) \
@@ -19,5 +21,7 @@ runtime_sources += \
   libmcount/runtimes/python_code.h \
   libmcount/runtimes/python_layout.c \
   libmcount/runtimes/python_layout.h \
+  libmcount/runtimes/remapped.c \
+  libmcount/runtimes/remapped.h \
   libmcount/runtimes/runtimes.c \
   libmcount/runtimes/runtimes.h

@@ -213,6 +213,7 @@ struct join
   const struct stack_frame *limit;
   const struct stack_frame *native;
   const struct stack_frame *end;
+  bool has_passed_loop;
   bool is_full;
 };
 
@@ -223,13 +224,6 @@ put (struct join *join, struct stack_frame frame)
     *join->out++ = frame;
   else
     join->is_full = true;
-}
-
-static void
-put_native_up_to (struct join *join, const struct stack_frame *end)
-{
-  while (join->native < end)
-    put (join, *join->native++);
 }
 
 static void
@@ -250,17 +244,17 @@ put_group (struct join *join, struct group group)
     }
 }
 
-/* Pass the loop's frame, and those that only serve to enter it: the trampoline
-   of -X perf, and all that a call of a Python function leads to.  */
+/* After a loop, pass those frames before END that only serve to enter it: the
+   trampoline of -X perf, and all that a call of a Python function leads to. */
 static void
-skip_loop (struct join *join)
+skip_entry (struct join *join, const struct stack_frame *end)
 {
   const struct python *python = join->python;
-  if (++join->native + 1 < join->end && !join->native->object
+  if (join->native + 1 < end && !join->native->object
       && join->native[1].object == python->interpreter)
     join->native++;
   for (const struct stack_frame *frame = join->native;
-       frame < join->end && frame < join->native + CALL_FRAMES
+       frame < end && frame < join->native + CALL_FRAMES
        && frame->object == python->interpreter;
        frame++)
     if (frame->address >= python->call_start
@@ -271,6 +265,17 @@ skip_loop (struct join *join)
       }
 }
 
+static void
+put_native_up_to (struct join *join, const struct stack_frame *end)
+{
+  if (join->has_passed_loop)
+    skip_entry (join, end);
+  while (join->native < end)
+    put (join, *join->native++);
+}
+
+/* The outer groups may be on no frame of a stack that is cut, or is that of a
+   coroutine.  They must pass the checks all the same.  */
 static void
 join_groups (struct join *join)
 {
@@ -287,7 +292,8 @@ join_groups (struct join *join)
         continue;
       put_native_up_to (join, loop);
       put_group (join, group);
-      skip_loop (join);
+      join->native++;
+      join->has_passed_loop = true;
     }
   put_native_up_to (join, join->end);
 }

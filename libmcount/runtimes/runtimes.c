@@ -4,6 +4,7 @@
 #include "libmcount/runtimes/go_exit.h"
 #include "libmcount/runtimes/interpreter.h"
 #include "libmcount/runtimes/jit.h"
+#include "libmcount/runtimes/remapped.h"
 #include "libmcount/state/process.h"
 #include "libmcount/state/run.h"
 #include "libmcount/state/thread.h"
@@ -23,8 +24,7 @@ static struct object generated = { .state = OBJECT_GONE };
 
 static struct object *go_program;
 
-/* The address of libc's _IO_list_all, or 0.  */
-static uintptr_t streams;
+static const struct dynamic *first_libc;
 
 static void
 name_frames (struct stack *stack, struct memory *own)
@@ -32,6 +32,7 @@ name_frames (struct stack *stack, struct memory *own)
   uint8_t window[WINDOW_SIZE];
   struct own_memory shared = own_memory (window);
   interpreter_join_frames (own, &shared.memory, stack);
+  move_remapped_frames (stack, own);
   gmon_ref ref = jit_name_frames (&jit, own, stack, 0, &generated);
   if (ref)
     STORE (generated.ref, ref);
@@ -54,7 +55,7 @@ runtimes_on_relocated (const struct dynamic *libc,
 {
   if (!libc->entries)
     return;
-  streams = (uintptr_t)dynamic_variable (libc, "_IO_list_all");
+  first_libc = libc;
   if (go_program)
     go_watch_exit (go_program, finish);
 }
@@ -71,6 +72,7 @@ runtimes_start_file (void)
       &(struct jit_process){ .pid = (int)process_id (),
                              .start_ns = process_record->start_ns,
                              .with_descriptors = with_own_descriptors });
+  remapped_forget_parent ();
   interpreter_start_file ();
   after_walk = name_frames;
 }
@@ -82,7 +84,9 @@ read_buffers (struct memory *memory)
 {
   struct _IO_FILE stream;
   uintptr_t at = 0;
-  memory_word (memory, streams, &at);
+  const ElfW (Sym) *list = dynamic_find (first_libc, "_IO_list_all", NULL);
+  if (list)
+    memory_word (memory, first_libc->elf.bias + list->st_value, &at);
   for (unsigned count = 0;
        count < MAX_STREAMS
        && memory_copy (memory, at, &stream, sizeof stream) == sizeof stream;
@@ -98,7 +102,7 @@ runtimes_finish_file (void)
 {
   uint8_t window[WINDOW_SIZE];
   struct own_memory shared = own_memory (window);
-  if (jit_awaits_names (&jit))
+  if (first_libc && jit_awaits_names (&jit))
     read_buffers (&shared.memory);
   jit_finish (&jit, &shared.memory);
 }

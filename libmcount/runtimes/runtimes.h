@@ -10,7 +10,7 @@
 void runtimes_on_object (const struct dynamic *dynamic, struct object *object);
 
 /* The program is relocated and about to run.  If it will end without a word to
-   LIBC, FINISH is called just before.  */
+   LIBC, FINISH is called just before.  LIBC lasts for good.  */
 void runtimes_on_relocated (const struct dynamic *libc,
                             void (*finish) (enum gmon_state));
 

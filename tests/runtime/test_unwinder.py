@@ -115,7 +115,8 @@ def test_unwind_data_that_describes_nothing_is_not_believed(walk):
     "-Wl,-z,lazy", "-Wl,-z,now -fno-plt", "-no-pie",
     pytest.param("-Wl,--no-ld-generated-unwind-info", marks=only_x86),
     pytest.param("-fcf-protection -Wl,-z,ibtplt", marks=only_x86),
-    pytest.param("-fuse-ld=lld", marks=only_x86)])
+    pytest.param("-fuse-ld=lld", marks=only_x86),
+    pytest.param("-fuse-ld=lld -Wl,-z,retpolineplt,-z,now", marks=only_x86)])
 def test_stubs_the_resolver_and_the_vdso_are_passed(walk, flags):
     if "lld" in flags:
         need("ld.lld")
@@ -146,6 +147,7 @@ def test_a_coroutine_has_a_whole_stack_of_its_own(walk):
     points.where(end="cut").assert_each("(swapcontext;?)?(setcontext)?")
 
 
+@pytest.mark.pointers
 def test_exceptions_in_flight_are_passed(walk):
     points = walk("unwind/exceptions.cc", CXX, alone=True)
     points.where(end="cut").assert_each(".*_Unwind_(RaiseException|Resume).*")

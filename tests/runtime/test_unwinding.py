@@ -1,25 +1,16 @@
 """Whole stacks in the profile, from the places that are hard to unwind from."""
-import re
 import signal
 
 import pytest
 
 from support.lab import CXX
 from support.machine import EMULATED, native_only
+from support.stacks import share
 
 # There is a frame between the last two from glibc 2.34 on.
 MAIN = "_start;__libc_start_main@libc.so.6;(?:[^;]+;)?main"
-NO_TABLES = "-fno-asynchronous-unwind-tables -fno-unwind-tables"
+NO_TABLES = "-g0 -fno-asynchronous-unwind-tables -fno-unwind-tables"
 FAST = {"GMON_HZ": 5000}
-
-
-def share(stacks, pattern, among=".*"):
-    """Of the sampled time in stacks that match AMONG, the part in those that match PATTERN."""
-    lines = [(";".join(frames), weight) for frames, weight in stacks if frames != ["<unsampled>"]]
-    lines = [(line, weight) for line, weight in lines if re.fullmatch(among, line)]
-    assert lines, f"no stack matches {among}"
-    matching = sum(weight for line, weight in lines if re.fullmatch(pattern, line))
-    return matching / sum(weight for _, weight in lines)
 
 
 def situation(lab, name, flags=""):
@@ -28,12 +19,14 @@ def situation(lab, name, flags=""):
     return lab.stacks()
 
 
+@pytest.mark.pointers
 def test_a_handler_on_an_alternate_stack_leads_back_to_main(lab):
     stacks = situation(lab, "in_signal")
     assert share(stacks, MAIN + ";in_signal;.*;handler;work.*", among=".*;work.*") == 1
 
 
 @pytest.mark.parametrize("flags", ["", "-Wl,--no-eh-frame-hdr"])
+@pytest.mark.pointers
 def test_samples_in_a_plt_stub_lead_back_to_main(lab, flags):
     lab.cc(f"unwind/stub_loop.c -fno-pie -no-pie {flags} -o app")
     lab.record("./app", status=signal.SIGVTALRM)
@@ -41,12 +34,14 @@ def test_samples_in_a_plt_stub_lead_back_to_main(lab, flags):
 
 
 @native_only("there may be no vDSO")
+@pytest.mark.pointers
 def test_samples_in_the_vdso_lead_back_to_main(lab):
     stacks = situation(lab, "in_clock")
     assert share(stacks, MAIN + ";in_clock;clock_gettime@libc.so.6;.*", among=".*vdso.*") == 1
 
 
 @pytest.mark.parametrize("flags", ["-pg", "-finstrument-functions"])
+@pytest.mark.pointers
 def test_samples_in_our_hooks_lead_back_to_main(lab, flags):
     stacks = situation(lab, "in_hooks", flags)
     assert share(stacks, MAIN + ";in_hooks;tiny;<profiler>", among=".*<profiler>") > 0.9
@@ -58,6 +53,7 @@ def test_a_coroutine_is_a_whole_stack(lab):
     assert share(stacks, "[^;<]+@libc.so.6;coroutine;work.*", among=".*;work.*") == 1
 
 
+@pytest.mark.pointers
 def test_stacks_stay_whole_while_threads_load_and_unload_libraries(lab):
     lab.library("one.so", "unwind/frames.c -O0")
     lab.library("two.so", "unwind/library_calls.c")
@@ -66,6 +62,7 @@ def test_stacks_stay_whole_while_threads_load_and_unload_libraries(lab):
     assert share(stacks, "<cut>.*") < 0.01
 
 
+@pytest.mark.pointers
 def test_exceptions_in_flight_lead_back_to_main(lab):
     lab.cc("-c unwind/repeat.c")
     lab.cc("unwind/exceptions.cc repeat.o -o app", CXX)
@@ -76,10 +73,24 @@ def test_exceptions_in_flight_lead_back_to_main(lab):
 
 
 @pytest.mark.parametrize("flags", ["-O0", "-O2 -fomit-frame-pointer"])
+@pytest.mark.pointers
 def test_code_without_unwind_data_leads_back_to_main(lab, flags):
     lab.cc(f"unwind/repeat.c unwind/library_calls.c {flags} {NO_TABLES} -o app")
     lab.record("./app", env=FAST)
     assert share(lab.stacks(), MAIN + ";scenario.*", among=".*(scenario|printf).*") == 1
+
+
+@pytest.mark.parametrize("flags", [f"{NO_TABLES} -g", f"{NO_TABLES} -g -Wl,--build-id=none", "-Wl,--no-eh-frame-hdr"])
+@pytest.mark.parametrize("place", ["app", "library.so"])
+def test_unwind_data_that_only_the_file_leads_to_is_read(lab, place, flags):
+    lab.cc(f"-c -fPIC unwind/jump_table.c {flags}")
+    if place == "app":
+        lab.cc(f"unwind/repeat.c jump_table.o {flags} -o app")
+    else:
+        lab.library(place, f"jump_table.o {flags}")
+        lab.cc("unwind/repeat.c -l:library.so -o app")
+    lab.record("./app", env=FAST)
+    assert share(lab.stacks(), MAIN + ";scenario[^;]*;dispatch[^;]*;leaf[^;]*", among=".*leaf[^;]*") == 1
 
 
 def test_a_frame_with_no_way_out_is_marked_as_cut_and_counted(lab):
