@@ -135,7 +135,7 @@ add_ring (struct events *events, int cpu, size_t size)
                                     .exclude_kernel = true,
                                     .exclude_hv = true,
                                     .watermark = true,
-                                    .wakeup_watermark = size / 8,
+                                    .wakeup_watermark = size / 4,
                                     .use_clockid = true,
                                     .clockid = CLOCK_BOOTTIME };
   int fd = open_event (&holder, 0, cpu);

@@ -32,6 +32,13 @@ command_of (const struct gmon_item *item)
   return command;
 }
 
+static ino_t
+inode_of (int fd)
+{
+  struct stat status;
+  return fstat (fd, &status) == 0 ? status.st_ino : 0;
+}
+
 static bool
 read_process (const char *path, struct switched_process *found)
 {
@@ -47,6 +54,7 @@ read_process (const char *path, struct switched_process *found)
   if (is_profile)
     {
       *found = (struct switched_process){ .path = xstrdup (path),
+                                          .inode = inode_of (fd),
                                           .is_live = reader.is_live,
                                           .process = item.process,
                                           .command = reader.is_live
@@ -226,7 +234,11 @@ write_order (const struct switched_process *process, uint64_t order)
   uint64_t bytes = htole64 (order);
   off_t offset
       = (off_t)(process->offset + offsetof (struct gmon_switch, order));
-  int error = pwrite (fd, &bytes, sizeof bytes, offset) < 0 ? errno : 0;
+  /* Another run may have put its profile there since.  */
+  int error = inode_of (fd) == process->inode
+                      && pwrite (fd, &bytes, sizeof bytes, offset) < 0
+                  ? errno
+                  : 0;
   close (fd);
   return error;
 }

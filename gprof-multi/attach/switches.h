@@ -6,9 +6,12 @@
 #include "gmon/format.h"
 #include "gprof-multi/support/memory.h"
 
+#include <sys/types.h>
+
 struct switched_process
 {
   char *path;
+  ino_t inode;
   bool is_live;
   struct gmon_process process;
   char *command; /* Only if it is live.  */
