@@ -468,7 +468,9 @@ close_accounts (struct recorder *recorder)
         - tracker->charged;
   if (rest > tracker->settlement.slack * (int64_t)(roster->task_count + 1)
       && !recorder->was_paused)
-    clocks_charge_ended (roster->root, rest, &tracker->settlement);
+    clocks_charge_ended (
+        roster_ended_target (roster, clock_now (CLOCK_BOOTTIME)), rest,
+        &tracker->settlement);
 }
 
 void

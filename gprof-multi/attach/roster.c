@@ -38,6 +38,18 @@ roster_add_target (struct roster *roster, int pid, int parent, int64_t time)
   *VECTOR_ADD (&roster->targets) = target;
   if (!roster->root)
     roster->root = target;
+  roster->has_had_children |= pid != roster->root->pid;
+  return target;
+}
+
+struct target *
+roster_ended_target (struct roster *roster, int64_t time)
+{
+  if (!roster->has_had_children)
+    return roster->root;
+  struct target *target
+      = roster_add_target (roster, 0, roster->root->pid, time);
+  target_set_words (target, (char *[]){ "<ended processes>", NULL });
   return target;
 }
 
@@ -179,7 +191,10 @@ roster_end (struct roster *roster, enum gmon_state root_state)
       bool lives = target->tasks.count;
       while (target->tasks.count)
         free_task (roster, target->tasks.items[target->tasks.count - 1]);
-      remove_target (roster, target, lives ? GMON_STATE_DETACHED : root_state);
+      remove_target (roster, target,
+                     lives                    ? GMON_STATE_DETACHED
+                     : target == roster->root ? root_state
+                                              : GMON_STATE_EXITED);
     }
   free (roster->targets.items);
   binaries_free (&roster->binaries);

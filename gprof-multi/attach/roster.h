@@ -20,6 +20,7 @@ struct roster
   /* The process that was named, in its latest image.  It stays in TARGETS
      after its end.  */
   struct target *root;
+  bool has_had_children;
   size_t task_count;
   struct task *chains[TASK_CHAINS];
   struct binaries binaries;
@@ -32,6 +33,10 @@ struct target *roster_target (const struct roster *roster, int pid);
 
 struct target *roster_add_target (struct roster *roster, int pid, int parent,
                                   int64_t time);
+
+/* The target for time of processes that have ended, when it is not known
+   which.  That is one of its own, with the id 0, if there were several.  */
+struct target *roster_ended_target (struct roster *roster, int64_t time);
 
 /* Add a thread that is first seen at TIME; it IS_NEW if it was born then.  */
 struct task *roster_add_task (struct roster *roster, struct target *target,

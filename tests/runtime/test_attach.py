@@ -37,7 +37,7 @@ def callers(lab, function, arguments="gmon.out"):
 
 
 def ends(lab, arguments="."):
-    return sorted(process["end"] for process in lab.profile(arguments).data["processes"])
+    return sorted(process["end"] for process in lab.profile(arguments).data["processes"] if process["pid"])
 
 
 @pytest.mark.parametrize("is_ordinary", [False, True])
@@ -274,8 +274,11 @@ def test_run_gives_its_command_the_surroundings_that_it_got(lab):
 def test_run_accounts_for_many_brief_children(lab):
     script = "for i in $(seq 150); do cat /dev/null; done; times"
     result, most = with_cpu_seconds(lambda: lab.reporter(["run", "--source=outside", "bash", "-c", script]))
-    used = sum(float(time.removeprefix("0m").rstrip("s")) for time in result.stdout.split())
-    assert 0.9 * used < lab.profile(".").data["seconds"] < most
+    times = [float(time.removeprefix("0m").rstrip("s")) for time in result.stdout.split()]
+    data = lab.profile(".").data
+    assert 0.9 * sum(times) < data["seconds"] < most
+    assert lab.profile().data["seconds"] < sum(times[:2]) + 0.02
+    assert "<ended processes>" in [process["command"] for process in data["processes"]]
 
 
 def test_run_says_when_its_command_is_missing(lab):
