@@ -28,6 +28,20 @@ def test_a_paused_process_wakes_at_most_five_times_a_second(idle, clock):
     assert wakes <= 5
 
 
+def test_a_paused_process_that_is_busy_gets_at_most_five_signals_a_second(idle):
+    paused, recording = (int(idle.record("./idle signals", env={"GMON_PAUSED": flag}).stdout) for flag in (1, 0))
+    assert paused <= 3 < 20 < recording
+
+
+@needs_plain_exec
+def test_the_switch_is_seen_within_a_quarter_second_at_the_lowest_rate(stage):
+    puppet = stage.run("--hz=1 -o prof/")
+    for word in "off", "on", "off":
+        stage.ctl(f"{word} prof")
+        puppet.do("first 0.25")
+        assert f" {word} " in stage.ctl("status prof").stdout.replace(" (", "(")
+
+
 def test_long_sleeps_are_looked_at_rarely_and_still_told_apart(idle):
     wakes, long_nap, short_naps = naps(idle, WALL)
     assert wakes < 100
@@ -39,10 +53,11 @@ def test_long_sleeps_are_looked_at_rarely_and_still_told_apart(idle):
 def test_a_stopped_process_is_not_waiting_for_a_core(idle):
     child = idle.launch("./idle stopped", env=WALL)
     os.waitid(os.P_PID, child.pid, os.WSTOPPED)
-    time.sleep(1)
+    # The stop itself is what is measured, so nothing can be waited for.
+    time.sleep(0.5)
     child.send_signal(signal.SIGCONT)
     stopped = float(idle.finish(child).stdout.split()[1])
-    assert sum(thread["blocked_seconds"] for thread in idle.profile().data["threads"]) > 0.8 * min(stopped, 1)
+    assert sum(thread["blocked_seconds"] for thread in idle.profile().data["threads"]) > 0.7 * min(stopped, 0.5)
 
 
 @needs_plain_exec

@@ -17,12 +17,14 @@ def check_scene(lab, program, scene):
 @pytest.mark.parametrize("scene", [
     "read_from_signalfd", "take_by_sigwait", "left_pending", "busy_handler", "handled_in_a_thread",
     "both_harmless_signals_handled", "every_candidate_handled", "last_candidate_keeps_its_default",
+    "sent_by_a_descriptor",
     pytest.param("bus_error_during_sigaction", marks=native_only("the emulator takes SIGBUS for a fault"))])
 def test_the_program_keeps_a_signal_that_could_take_samples(lab, scene):
     check_scene(lab, "own_signals", scene)
 
 
 @needs_plain_exec
+@pytest.mark.loader
 def test_every_child_inherits_what_the_program_believes_it_blocks_and_ignores(lab):
     check_scene(lab, "own_signals", "every_way_to_start_a_child")
 

@@ -16,7 +16,9 @@ def timing(lab):
 
 @native_only("the emulator's own start is not in the profile")
 @pytest.mark.parametrize("scene", ["user_and_kernel", "brief_threads", "many_threads"])
-@pytest.mark.parametrize("hz, source", [(100, "auto"), (1000, "auto"), (10000, "auto"), (1000, "timer")])
+@pytest.mark.parametrize("hz, source", [
+    (1000, "auto"), *(pytest.param(*pair, marks=pytest.mark.slow)
+                      for pair in [(100, "auto"), (10000, "auto"), (1000, "timer")])])
 def test_seconds_agree_with_getrusage(timing, scene, hz, source):
     settings = {"GMON_HZ": hz, "GMON_SOURCE": source}
     _, used = with_cpu_seconds(lambda: timing.record(f"./timing {scene}", env=settings))

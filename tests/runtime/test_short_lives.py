@@ -21,13 +21,22 @@ def totals(profile, *names):
 
 @pytest.mark.parametrize("kind", [
     "threads", "forks", pytest.param("clones", marks=pytest.mark.slow),
+    pytest.param("spawns", marks=[needs_plain_exec, pytest.mark.slow]),
     pytest.param("programs", marks=[needs_plain_exec, pytest.mark.slow])])
 def test_many_short_lives_add_up_to_their_own_clocks(lives, kind):
     need_perf(lives)
     truth, used = with_cpu_seconds(lambda: own_clocks(lives, f"lives {kind}"))
     profile = lives.profile(lives.profiles())
     assert totals(profile, "first", "second") == pytest.approx(truth, rel=0.2)
-    assert profile.data["seconds"] == pytest.approx(used, rel=0.5)
+    assert profile.data["seconds"] == pytest.approx(used, rel=0.1)
+
+
+@needs_plain_exec
+@pytest.mark.parametrize("name", ["gmon.out", "gmon.out.%p"])
+def test_what_an_exec_and_an_exit_cost_is_charged_once(lives, name):
+    """Each has a large heap to give back, between its last sample and the next profile or the parent."""
+    _, used = with_cpu_seconds(lambda: lives.record("./lives heavy_ends", env={"GMON_OUT": name}))
+    assert lives.profile(lives.profiles()).data["seconds"] == pytest.approx(used, rel=0.1)
 
 
 def test_a_loop_as_long_as_the_period_is_seen_in_all_its_parts(lives):

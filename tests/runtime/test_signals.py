@@ -1,16 +1,18 @@
 """The program keeps its signals as they are, and is sampled whatever it does with them."""
 import signal
-import time
 
 import pytest
 
 from support.lab import CC, CXX, RUNNER
 from support.machine import native_only, need_static_linking, needs_plain_exec
+from support.puppet import status_of, wait_for
 
 SCENES = ["sees_defaults", "own_timer", "own_urgent_handler", "urgent_while_blocked", "reset_all",
-          "inherit_mask", "mask_attribute", "old_masks", "jump_restores_mask", "context_mask",
+          pytest.param("inherit_mask", marks=pytest.mark.loader),
+          "mask_attribute", "old_masks", "jump_restores_mask", "context_mask",
           "handler_blocks_all", "roomy_alternate_stack", "tight_alternate_stack", "no_stack_left",
-          "notification_thread", "own_bus_error", pytest.param("pass_state_to_exec", marks=needs_plain_exec),
+          pytest.param("notification_thread", marks=pytest.mark.loader), "own_bus_error",
+          pytest.param("pass_state_to_exec", marks=needs_plain_exec),
           pytest.param("pass_state_to_spawn", marks=needs_plain_exec)]
 
 
@@ -71,7 +73,7 @@ def test_the_toggle_works_in_a_daemon_that_takes_its_signals_by_waiting(switchin
     child = switching.launch(f"./switching {scene}", env={"GMON_PAUSED": 1, "GMON_SIGNAL": "USR2"})
     assert child.stdout.readline() == "ready\n"
     for number in signal.SIGUSR2, signal.SIGTERM:
-        time.sleep(0.1)
+        wait_for(lambda: status_of(child.pid, "State") == "S" and not int(status_of(child.pid, "ShdPnd"), 16))
         child.send_signal(number)
     switching.finish(child, timeout=20)
     switching.profile().assert_calls({"wanted": 1, "step": 5})

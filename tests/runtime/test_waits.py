@@ -6,6 +6,7 @@ import pytest
 
 from support.machine import EMULATED, native_only
 
+pytestmark = pytest.mark.loader
 TOGGLE = {"GMON_SIGNAL": "USR2"}
 
 

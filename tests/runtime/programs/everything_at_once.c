@@ -1,20 +1,26 @@
-/* Threads, forks, loading, signals and exceptions, all at once.  It prints how
-   many signals were handled; all other counts are fixed.  */
+/* Threads, forks, loading, signals and exceptions, all at once, in two acts.
+   The first lasts until a line is read.  After another line comes the second,
+   in which all counts are fixed but that of the signals.  Each act ends by
+   printing how many signals were handled and how many children started.  */
 
 #include "plugin.h"
 #include "work.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <sys/time.h>
 
 enum
 {
-  ROUNDS = 40
+  THREADS = 4,
+  ROUNDS = 20
 };
 
 int throw_and_catch (int times);
 
 static long handled;
+static long children;
+static int last_round;
 
 /* glibc's own locks for loading and unwinding do not all survive a fork.  */
 static pthread_rwlock_t forking = PTHREAD_RWLOCK_INITIALIZER;
@@ -46,7 +52,8 @@ forked_child (void)
 static VISIBLE void *
 troublemaker (void *unused)
 {
-  for (int round = 0; round < ROUNDS; round++)
+  for (int round = 0; round < __atomic_load_n (&last_round, __ATOMIC_RELAXED);
+       round++)
     {
       pthread_rwlock_rdlock (&forking);
       use_plugin (dlopen (round % 2 ? "./one.so" : "./two.so", RTLD_NOW), 5,
@@ -58,6 +65,7 @@ troublemaker (void *unused)
       if (round % 10)
         continue;
       pthread_rwlock_wrlock (&forking);
+      children++;
       pid_t child = fork ();
       if (!child)
         forked_child ();
@@ -67,13 +75,41 @@ troublemaker (void *unused)
   return unused;
 }
 
+static void
+await_line (void)
+{
+  EXPECT (getchar () == '\n');
+}
+
+static void
+act (int rounds)
+{
+  pthread_t threads[THREADS];
+  handled = children = 0;
+  last_round = rounds;
+  signal (SIGALRM, on_signal);
+  for (int i = 0; i < THREADS; i++)
+    EXPECT (!pthread_create (&threads[i], NULL, troublemaker, NULL));
+  if (rounds == INT_MAX)
+    {
+      say_ready ();
+      await_line ();
+      __atomic_store_n (&last_round, 0, __ATOMIC_RELAXED);
+    }
+  for (int i = 0; i < THREADS; i++)
+    EXPECT (!pthread_join (threads[i], NULL));
+  signal (SIGALRM, SIG_IGN);
+  printf ("%ld %ld\n", handled, children);
+  fflush (stdout);
+}
+
 int
 main (void)
 {
-  signal (SIGALRM, on_signal);
-  setitimer (ITIMER_REAL, &(struct itimerval){ { 0, 300 }, { 0, 300 } }, NULL);
-  in_threads (4, troublemaker, NULL);
   signal (SIGALRM, SIG_IGN);
-  printf ("%ld\n", handled);
+  setitimer (ITIMER_REAL, &(struct itimerval){ { 0, 300 }, { 0, 300 } }, NULL);
+  act (INT_MAX);
+  await_line ();
+  act (ROUNDS);
   return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "work.h"
 
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 
 static VISIBLE void
@@ -52,4 +53,23 @@ stopped (void)
   work (0.05);
 }
 
-MAIN_OF_SCENES (SCENE (naps), SCENE (stopped))
+/* Print how many signals a child gets in 0.6 s of CPU time.  */
+static void
+signals (void)
+{
+  int status, count = 0;
+  pid_t child = fork ();
+  if (!child)
+    {
+      EXPECT (!ptrace (PTRACE_TRACEME, 0, NULL, NULL));
+      work (0.6);
+      _exit (0);
+    }
+  for (; waitpid (child, &status, 0) == child && WIFSTOPPED (status); count++)
+    EXPECT (
+        !ptrace (PTRACE_CONT, child, NULL, (void *)(long)WSTOPSIG (status)));
+  EXPECT (!status);
+  printf ("%d\n", count);
+}
+
+MAIN_OF_SCENES (SCENE (naps), SCENE (stopped), SCENE (signals))

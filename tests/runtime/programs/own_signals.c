@@ -4,6 +4,7 @@
 #include "work.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -60,6 +61,21 @@ read_from_signalfd (void)
       EXPECT (info.ssi_code == SI_USER && !info.ssi_errno);
       EXPECT (read (fd, &info, sizeof info) < 0 && errno == EAGAIN);
     }
+}
+
+/* These signals look just like those of a perf event.  */
+static void
+sent_by_a_descriptor (void)
+{
+  int ends[2];
+  char byte = 0;
+  in_threads (1, worker, NULL);
+  signal (SIGURG, count_signal);
+  EXPECT (!pipe (ends) && !fcntl (ends[0], F_SETOWN, getpid ()));
+  EXPECT (!fcntl (ends[0], F_SETSIG, SIGURG)
+          && !fcntl (ends[0], F_SETFL, O_ASYNC));
+  EXPECT (write (ends[1], &byte, 1) == 1);
+  EXPECT (received[SIGURG] == 1);
 }
 
 static void
@@ -270,8 +286,8 @@ every_way_to_start_a_child (void)
 }
 
 MAIN_OF_SCENES (SCENE (read_from_signalfd), SCENE (take_by_sigwait),
-                SCENE (left_pending), SCENE (busy_handler),
-                SCENE (handled_in_a_thread),
+                SCENE (left_pending), SCENE (sent_by_a_descriptor),
+                SCENE (busy_handler), SCENE (handled_in_a_thread),
                 SCENE (both_harmless_signals_handled),
                 SCENE (every_candidate_handled),
                 SCENE (last_candidate_keeps_its_default),

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <sched.h>
+#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -91,6 +92,13 @@ lives (void)
     else if (!strcmp (kind, "clones"))
       expect_success_of (
           clone (live_in_clone, stack + sizeof stack, SIGCHLD, NULL));
+    else if (!strcmp (kind, "spawns"))
+      {
+        char *words[] = { own_path, "one_life", NULL };
+        pid_t child;
+        EXPECT (!posix_spawn (&child, own_path, NULL, NULL, words, environ));
+        expect_success_of (child);
+      }
     else
       {
         pid_t child = fork ();
@@ -101,6 +109,31 @@ lives (void)
         expect_success_of (child);
       }
   print_totals ();
+}
+
+/* A fork copies the tables of these pages, and an exec or an exit frees them.
+ */
+static void
+heavy_ends (void)
+{
+  const size_t size = 512 << 20;
+  char *pages = mmap (NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  EXPECT (pages != MAP_FAILED);
+  madvise (pages, size, MADV_NOHUGEPAGE);
+  pages[0] = 1;
+  for (size_t at = 0; at < size; at += 4096)
+    EXPECT (((volatile char *)pages)[at] <= 1);
+  map_totals ();
+  for (int i = 0; i < 100; i++)
+    {
+      pid_t child = fork ();
+      if (!child && i % 2)
+        execl (own_path, own_path, "one_life", NULL);
+      if (!child)
+        _exit (0);
+      expect_success_of (child);
+    }
 }
 
 static void
@@ -167,5 +200,6 @@ renamed (void)
   work (0.2);
 }
 
-MAIN_OF_SCENES (SCENE (lives), SCENE (one_life), SCENE (loop_of_one_period),
-                SCENE (withheld_events), SCENE (raw_mask), SCENE (renamed))
+MAIN_OF_SCENES (SCENE (lives), SCENE (heavy_ends), SCENE (one_life),
+                SCENE (loop_of_one_period), SCENE (withheld_events),
+                SCENE (raw_mask), SCENE (renamed))
