@@ -135,6 +135,9 @@ take_event (const struct interruption *now)
   int64_t missed = event_renew (&sampler->sources, now->time, nominal);
   if (!nominal)
     return;
+  /* A tick that fell on the renewal must not charge it again.  */
+  if (missed)
+    read_tick (&sampler->ticks, NULL);
   ledger_trust (&sampler->ledger, nominal);
   sampler->skipped += nominal + missed;
   if (sampler->skipped >= sampler->pace)

@@ -243,9 +243,12 @@ event_renew (struct sources *sources, int64_t now, bool was_sample)
           && (sources->is_event_final
               || now - sources->opened < sources->renewal_age)))
     return 0;
-  if (is_aiming)
-    aim_event (sources,
-               was_sample ? sources->spacing : sources->event_due - now);
+  /* Samples that a mask has held back all arrive where it ends, and those that
+     follow must not keep to that point.  */
+  if (is_aiming && was_sample && now - sources->event_due <= LATENCY)
+    aim_event (sources, sources->spacing);
+  else if (is_aiming)
+    aim_event (sources, sources->event_due + was_sample * sources->spacing - now);
   else
     {
       sources->renewal_age = lesser (2 * sources->renewal_age, LAST_RENEWAL);
