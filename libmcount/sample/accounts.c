@@ -75,6 +75,18 @@ charge_own_unsampled (struct thread *thread, int64_t ns, enum gmon_cause cause)
   return charge_own (thread, unsampled (thread->writer, ns, cause));
 }
 
+void
+charge_own_work (struct thread *thread, int64_t ns)
+{
+  struct gmon_frame frame = { .address = GMON_AT_PROFILER };
+  struct place place
+      = { intern_frame (thread->writer, 0, frame, &(bool){ false }),
+          GMON_WALK_WHOLE };
+  charge_own (thread, (struct charge){ .place = place,
+                                       .activity = GMON_ACTIVITY_RUNNING,
+                                       .ns = ns });
+}
+
 static bool
 keeps_accounts (void)
 {

@@ -19,6 +19,9 @@ gmon_ref charge_own (struct thread *thread, struct charge charge);
 gmon_ref charge_own_unsampled (struct thread *thread, int64_t ns,
                                enum gmon_cause cause);
 
+/* The same for work of the profiler's own.  */
+void charge_own_work (struct thread *thread, int64_t ns);
+
 /* The rest keep track of the CPU time that had no chance of a sample.  */
 
 void accounts_start_file (void);

@@ -36,18 +36,10 @@ load_names (void *unused)
   return kernel_names_load (&names);
 }
 
-/* Most short programs never need them.  */
 static bool
 has_names (void)
 {
-  if (LOAD (has_tried_names))
-    return names.count;
-  lock_take (&lock);
-  if (!has_tried_names)
-    with_own_descriptors (load_names, NULL);
-  STORE (has_tried_names, true);
-  lock_release (&lock);
-  return names.count;
+  return LOAD (has_tried_names) && names.count;
 }
 
 static void
@@ -95,14 +87,6 @@ kernel_source_start (struct kernel_source *source)
   source->ring = (struct perf_ring){ (void *)mapping,
                                      (uint8_t *)mapping + startup.page_size,
                                      RING_SIZE };
-  /* A daemon may give up the right to read the names.  */
-  if ((run.is_first || LOAD (has_tried_names)) && !has_names ())
-    {
-      complain_once ("/proc/kallsyms shows their addresses only with "
-                     "CAP_SYSLOG, or kernel.kptr_restrict at 0");
-      kernel_source_stop (source);
-      source->is_refused = true;
-    }
 }
 
 void
@@ -111,6 +95,30 @@ kernel_source_stop (struct kernel_source *source)
   if (source->ring.control)
     perf_close (source->ring.control, RING_SIZE);
   source->ring.control = NULL;
+}
+
+/* A short program may never need the names, but a daemon may give up the right
+   to read them.  */
+int64_t
+kernel_source_prepare (struct kernel_source *source)
+{
+  if (!source->ring.control || has_names ()
+      || !(run.is_first || perf_ring_head (&source->ring)))
+    return 0;
+  int64_t before = clock_now (CLOCK_THREAD_CPUTIME_ID);
+  lock_take (&lock);
+  if (!has_tried_names)
+    with_own_descriptors (load_names, NULL);
+  STORE (has_tried_names, true);
+  lock_release (&lock);
+  if (!has_names ())
+    {
+      complain_once ("/proc/kallsyms shows their addresses only with "
+                     "CAP_SYSLOG, or kernel.kptr_restrict at 0");
+      kernel_source_stop (source);
+      source->is_refused = true;
+    }
+  return clock_now (CLOCK_THREAD_CPUTIME_ID) - before;
 }
 
 static uintptr_t

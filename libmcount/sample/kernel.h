@@ -24,6 +24,10 @@ struct kernel_source
 void kernel_source_start (struct kernel_source *source);
 void kernel_source_stop (struct kernel_source *source);
 
+/* Read the kernel's names if they are needed by now, and return the CPU time
+   that this took.  It is long, and no sample sees it.  */
+int64_t kernel_source_prepare (struct kernel_source *source);
+
 struct kernel_samples
 {
   int64_t ns;

@@ -61,6 +61,19 @@ cover (struct sampler *sampler, int64_t now)
   accounts_cover (now - EXCHANGE (sampler->covered, now));
 }
 
+static void
+prepare_kernel (struct thread *thread)
+{
+  struct sampler *sampler = thread->sampler;
+  int64_t ns = kernel_source_prepare (&sampler->kernel);
+  if (ns <= 0)
+    return;
+  if (is_sampling ())
+    charge_own_work (thread, ns);
+  sampler->ledger.charged += ns;
+  read_tick (&sampler->ticks, NULL);
+}
+
 static struct kernel_samples
 drain_kernel (struct thread *thread, const ucontext_t *context)
 {
@@ -285,6 +298,7 @@ handle_signal (void *pointer)
   struct sampler *sampler = now->thread->sampler;
   follow_switch ();
   lock_take (&sampler->lock);
+  prepare_kernel (now->thread);
   now->time = cpu_time ();
   if (now->time >= 0 && sampler->is_started
       && (now->is_tick ? sampler->sources.has_timer
@@ -320,12 +334,13 @@ buy_event (void)
 }
 
 /* The first perf event on an idle machine can take 13 ms to open, which a
-   short command should not pay.  */
+   short command should not pay.  Later programs wait only for main: the loader
+   is mostly in the kernel, where an event loses its aim.  */
 static bool
 deserves_event (const struct thread *thread)
 {
   if (thread->tid == (int)process_record->pid)
-    return !run.is_first;
+    return !run.is_first && (run.has_reached_main || process_generation > 1);
   return buy_event ();
 }
 
@@ -430,6 +445,7 @@ sampler_start (struct thread *thread)
         sampler->gap_cause = GMON_CAUSE_BLOCKED_SIGNAL;
       else
         start_sources (thread, now);
+      prepare_kernel (thread);
     }
   if (sampler->is_started)
     accounts_start_thread (thread, now);
@@ -471,18 +487,22 @@ static void
 drain_last (void *pointer)
 {
   struct thread *thread = pointer;
+  prepare_kernel (thread);
   drain_kernel (thread, NULL);
   kernel_source_stop (&thread->sampler->kernel);
 }
 
 /* The rest of a period is no gap: other lives make up for it.  */
 static void
-settle (struct thread *thread, int64_t now)
+settle (struct thread *thread)
 {
   struct sampler *sampler = thread->sampler;
   if (sampler->kernel.ring.control)
     signal_stack_work (thread->signal_stack, &(stack_t){ 0 }, drain_last,
                        thread);
+  int64_t now = sampler->is_started ? cpu_time () : -1;
+  if (now < 0)
+    return;
   int64_t owed = now - sampler->ledger.charged;
   if (sampler->gap_cause && (!has_source (sampler) || owed > rates.period))
     charge_gap (thread, now, sampler->gap_cause);
@@ -510,9 +530,7 @@ sampler_settle (struct thread *thread)
 {
   struct sampler *sampler = thread->sampler;
   lock_take (&sampler->lock);
-  int64_t now = sampler->is_started ? cpu_time () : -1;
-  if (now >= 0)
-    settle (thread, now);
+  settle (thread);
   event_stop (&sampler->sources);
   if (sampler->sources.signal && !LOAD (is_stopped))
     signals_drop_samples (sampler->sources.signal);
@@ -531,15 +549,28 @@ sampler_wind_down (struct thread *thread)
 {
   struct sampler *sampler = thread->sampler;
   lock_take (&sampler->lock);
-  int64_t now = sampler->is_started ? cpu_time () : -1;
-  if (now >= 0)
-    settle (thread, now);
-  if (now >= 0 && LOAD (credit) < MOST_CREDIT)
-    ATOMIC_ADD (credit, lesser (now - sampler->started, MOST_CREDIT));
+  settle (thread);
+  if (sampler->is_started && LOAD (credit) < MOST_CREDIT)
+    ATOMIC_ADD (credit,
+                lesser (sampler->covered - sampler->started, MOST_CREDIT));
   event_stop (&sampler->sources);
   sampler->sources.is_event_refused = true;
   lock_release (&sampler->lock);
   observer_settle (thread);
+}
+
+void
+sampler_reach_main (void)
+{
+  struct thread *thread = current_thread;
+  if (!thread || run.is_first)
+    return;
+  struct sampler *sampler = thread->sampler;
+  signal_set mask = lock_begin (&sampler->lock);
+  if (sampler->sources.has_timer && event_is_wanted (&sampler->sources)
+      && is_sampling ())
+    event_start (&sampler->sources, cpu_time ());
+  lock_end (&sampler->lock, mask);
 }
 
 signal_set

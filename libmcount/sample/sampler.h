@@ -52,7 +52,10 @@ void sampler_wind_down (struct thread *thread);
    to forbid it.  */
 void sampler_stop_all (void);
 
-/* The rest are for wrappers, and signals need not be blocked.  */
+/* For the rest, signals need not be blocked.  */
+
+/* The program's main is about to be called.  */
+void sampler_reach_main (void);
 
 /* Keep samples from the calling thread during a system call that they would
    disturb, and return what to give to sampler_unshield.  A sample that was due

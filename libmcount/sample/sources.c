@@ -248,7 +248,8 @@ event_renew (struct sources *sources, int64_t now, bool was_sample)
   if (is_aiming && was_sample && now - sources->event_due <= LATENCY)
     aim_event (sources, sources->spacing);
   else if (is_aiming)
-    aim_event (sources, sources->event_due + was_sample * sources->spacing - now);
+    aim_event (sources,
+               sources->event_due + was_sample * sources->spacing - now);
   else
     {
       sources->renewal_age = lesser (2 * sources->renewal_age, LAST_RENEWAL);

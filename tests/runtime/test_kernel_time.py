@@ -52,6 +52,7 @@ def test_the_kernels_frames_stand_on_the_stack_that_entered_it(kernel):
         assert sum(weight for frames, weight in inside if "main" in frames and caller in frames) > 0.9 * total
     profile = kernel.profile()
     totals = [profile[name]["total_seconds"] for name in ("work", "calling", "faulting")]
+    assert profile.data["quality"]["unsampled_seconds"] < 0.04
     assert totals == pytest.approx([0.3] * 3, rel=0.25)
 
 
