@@ -5,6 +5,7 @@ runtime_sources += \
   libmcount/wrap/dladdr.c \
   libmcount/wrap/dladdr.h \
   libmcount/wrap/exec.c \
+  libmcount/wrap/exec.h \
   libmcount/wrap/hooks.c \
   libmcount/wrap/libgcc.c \
   libmcount/wrap/masks.c \
