@@ -8,9 +8,21 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+static uint64_t
+digest_of (const uint64_t *words, size_t count)
+{
+  uint64_t digest = 0;
+  for (size_t i = 0; i < count; i++)
+    {
+      uint64_t word = words[i];
+      digest = gmon_digest (digest, &word, sizeof word);
+    }
+  return digest;
+}
+
 #define DIGEST(...)                                                           \
-  gmon_digest (0, (const uint64_t[]){ __VA_ARGS__ },                          \
-               sizeof (const uint64_t[]){ __VA_ARGS__ })
+  digest_of ((const uint64_t[]){ __VA_ARGS__ },                               \
+             COUNT_OF (((const uint64_t[]){ __VA_ARGS__ })))
 
 /* Keys of a process's own amounts.  */
 enum
@@ -126,14 +138,27 @@ less (struct amount whole, struct amount part)
   return (struct amount){ whole.count - part.count, whole.ns - part.ns };
 }
 
-/* Visit through ENTRY each entry of SECTION that counts something.  */
-#define FOR_COUNTED(type, entry, section)                                     \
-  for (uint32_t type = 0; type < GMON_TYPES; type++)                          \
-    for (struct gmon_entry *entry = (section)->entries[type].items;           \
-         entry && gmon_layout_of (type)->counter                              \
-         && entry < (section)->entries[type].items                            \
-                        + (section)->entries[type].count;                     \
-         entry++)
+/* A place among the entries of a section that count something.  */
+struct counted
+{
+  uint32_t type;
+  size_t next;
+  struct gmon_entry *entry;
+};
+
+/* Move AT, which is zeroed at first, to the next; false after the last.  */
+static bool
+next_counted (const struct section *section, struct counted *at)
+{
+  for (; at->type < GMON_TYPES; at->type++, at->next = 0)
+    if (at->next < section->entries[at->type].count
+        && gmon_layout_of (at->type)->counter)
+      {
+        at->entry = &section->entries[at->type].items[at->next++];
+        return true;
+      }
+  return false;
+}
 
 struct reading
 {
@@ -150,16 +175,18 @@ add_section (struct base *base, struct section *section)
   amount_for (base, keys.process, LOST_CALLS)->count = process->lost_calls;
   *amount_for (base, keys.process, LOST_SAMPLES)
       = (struct amount){ process->lost_samples, process->lost_ns };
-  FOR_COUNTED (type, entry, section)
-  {
-    uint64_t key = key_of (&keys, type, entry);
-    add (amount_for (base, keys.process, key), amount_in (type, entry));
-    add (amount_for (base, keys.process, ALL_COUNTS), amount_in (type, entry));
-    if (type == GMON_SAMPLES)
-      add (amount_for (base, keys.process,
-                       DIGEST (key, keys.threads[entry->sample.thread])),
-           amount_in (type, entry));
-  }
+  for (struct counted at = { 0 }; next_counted (section, &at);)
+    {
+      uint64_t key = key_of (&keys, at.type, at.entry);
+      add (amount_for (base, keys.process, key),
+           amount_in (at.type, at.entry));
+      add (amount_for (base, keys.process, ALL_COUNTS),
+           amount_in (at.type, at.entry));
+      if (at.type == GMON_SAMPLES)
+        add (amount_for (base, keys.process,
+                         DIGEST (key, keys.threads[at.entry->sample.thread])),
+             amount_in (at.type, at.entry));
+    }
   struct amount *last = amount_for (base, keys.process, LAST_EVENT);
   for (size_t i = 0; i < section->entries[GMON_EVENTS].count; i++)
     last->ns = MAX (last->ns, section->entries[GMON_EVENTS].items[i].event.ns);
@@ -239,19 +266,19 @@ base_take_off (struct base *base, struct section *section)
   uint64_t counts = 0;
   /* A thread can be renamed, or summed with others once it has ended.  What is
      not found in its own thread is taken from any with that stack.  */
-  FOR_COUNTED (type, entry, section)
-  {
-    counts += amount_in (type, entry).count;
-    uint64_t key = key_of (&keys, type, entry);
-    if (type == GMON_SAMPLES)
-      take (base, &keys, DIGEST (key, keys.threads[entry->sample.thread]), key,
-            type, entry);
-  }
-  FOR_COUNTED (type, entry, section)
-  {
-    uint64_t key = key_of (&keys, type, entry);
-    take (base, &keys, key, key, type, entry);
-  }
+  for (struct counted at = { 0 }; next_counted (section, &at);)
+    {
+      counts += amount_in (at.type, at.entry).count;
+      uint64_t key = key_of (&keys, at.type, at.entry);
+      if (at.type == GMON_SAMPLES)
+        take (base, &keys, DIGEST (key, keys.threads[at.entry->sample.thread]),
+              key, at.type, at.entry);
+    }
+  for (struct counted at = { 0 }; next_counted (section, &at);)
+    {
+      uint64_t key = key_of (&keys, at.type, at.entry);
+      take (base, &keys, key, key, at.type, at.entry);
+    }
   base->was_met = true;
   base->is_later
       |= counts < amount_for (base, keys.process, ALL_COUNTS)->count;
@@ -283,15 +310,15 @@ void
 base_advance (struct base *base, struct section *section)
 {
   uint64_t process = process_identity (&section_process (section)->process);
-  FOR_COUNTED (type, entry, section)
-  {
-    /* In one file, an entry keeps its place.  */
-    struct amount *known
-        = amount_for (base, process,
-                      DIGEST (entry->ref, entry->key,
-                              type == GMON_SAMPLES ? 0 : entry->arc.caller));
-    struct amount now = amount_in (type, entry);
-    set_amount (type, entry, less (now, *known));
-    *known = now;
-  }
+  for (struct counted at = { 0 }; next_counted (section, &at);)
+    {
+      /* In one file, an entry keeps its place.  */
+      struct amount *known = amount_for (
+          base, process,
+          DIGEST (at.entry->ref, at.entry->key,
+                  at.type == GMON_SAMPLES ? 0 : at.entry->arc.caller));
+      struct amount now = amount_in (at.type, at.entry);
+      set_amount (at.type, at.entry, less (now, *known));
+      *known = now;
+    }
 }

@@ -152,7 +152,9 @@ def test_no_stacks_are_made_up(lab, cycle):
 
 def test_every_format_takes_a_classic_file(lab, cycle):
     formats = re.findall(r"(?m)^  (\w+) ", lab.report("--help").split("Formats:")[1])
+    formats.remove("pack")
     assert len(formats) > 5
+    assert "gprof-multi run" in lab.reporter("--format=pack -o out app", status=1).stderr
     for name in formats:
         assert lab.reporter(f"--format={name} -o out app").stderr == ""
         assert (b"gmon" if name == "gmon" else b"leaf") in (lab / "out").read_bytes()
@@ -313,7 +315,7 @@ def test_counts_of_basic_blocks_need_l(lab, cycle):
     assert "-l shows them" in lab.reporter("-C app").stderr
 
 
-@pytest.mark.parametrize("closed", [False, True])
+@pytest.mark.parametrize("closed", [pytest.param(False, marks=pytest.mark.slow), True])
 def test_a_chain_or_cycle_of_100000_functions(lab, closed):
     count = 100000
     (lab / "long.s").write_text("".join(f".type f{i}, %function; f{i}: .skip 8\n" for i in range(count)))

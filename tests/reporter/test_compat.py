@@ -101,7 +101,7 @@ def test_random_call_graphs_print_the_same_bytes(lab, target, seed):
             same_output(lab, gprof, random_options(dice, names, target) + ["app"] + files)
 
 
-@pytest.mark.parametrize("link", ["", "-fno-pie -no-pie", "-static"])
+@pytest.mark.parametrize("link", ["", "-fno-pie -no-pie", pytest.param("-static", marks=pytest.mark.slow)])
 def test_real_runs_print_the_same_bytes(lab, link):
     gprof = gprof_for(lab)
     lab.cc(f"-pg {link} call_cycle.c -o app")

@@ -234,7 +234,7 @@ def test_cxx_names_are_demangled_and_can_be_symspecs(lab, run):
 
 
 @pytest.mark.parametrize("symbol, name, specs, others", [
-    ("_ZN4tree4leafB5cxx11Ev", "tree::leaf[abi:cxx11]()", ["tree::leaf"], ["leaf", "tree"]),
+    ("_ZN4tree4leafB5cxx11Ev", "tree::leaf[abi:cxx11]()", ["tree::leaf", "leaf"], ["eaf", "tree"]),
     ("_ZN4tree4leafIiEEvT_", "void tree::leaf<int>(int)", ["tree::leaf", "tree::leaf<int>"],
      ["void", "tree::leaf<long>"]),
     ("_ZN4treeIiE4leafEv", "tree<int>::leaf()", ["tree<int>::leaf"], ["tree"])])

@@ -9,6 +9,7 @@ import threading
 
 import pytest
 
+from support import gmon_writer as gmon
 from support.lab import REPORTER, need
 from support.objects import ask_at, build_id, patch, section, split_debug, symbols, without_library
 
@@ -52,6 +53,19 @@ def test_a_build_that_a_report_met_outlives_being_overwritten(cached, flags):
     assert knows(cached, "old_step")
     cached.env["GPROF_MULTI_CACHE"] = "off"
     assert not knows(cached, "old_step")
+
+
+def test_a_build_that_is_known_by_its_stamp_is_kept_too(cached):
+    build(cached, "old_step", "-Wl,--build-id=none")
+    out = gmon.Writer()
+    out.process()
+    out.sample([out.object(cached / "libwork.so", stamp=gmon.stamp_of(cached / "libwork.so"))["old_step"]], 1)
+    out.save(cached / "gmon.out")
+    assert knows(cached, "old_step")
+    build(cached, "new_step", "-Wl,--build-id=none")
+    assert knows(cached, "old_step")
+    cached.env["GPROF_MULTI_CACHE"] = "off"
+    assert not knows(cached, "old_step") and "new_step" not in cached.report()
 
 
 def test_a_debug_file_is_kept_with_its_object(cached):

@@ -106,6 +106,7 @@ def test_each_object_is_opened_once(lab, objects):
 
 def test_a_rank_keeps_the_file_of_its_namesake_on_another_host(lab):
     lab.cc("-pg known_calls.c -o app")
+    lab.env["SLURM_STEP_ID"] = "0"
     lab.run([REPORTER, "run", "--", "./app"], env={"SLURM_PROCID": 0})
     lab.run(["sh", "-c", 'echo theirs > gmon.out.$$ && exec "$@"', "sh", REPORTER, "run", "--", "./app"],
             env={"SLURM_PROCID": 1})

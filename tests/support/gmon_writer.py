@@ -49,6 +49,15 @@ def build_id_of(path):
     return bytes.fromhex(found[1]) if found else b""
 
 
+def stamp_of(path):
+    status = Path(path).stat()
+    stamp = status.st_size
+    for word in divmod(status.st_ctime_ns, 10**9):
+        stamp = (stamp + word + 1) * 0x9e3779b97f4a7c15 % 2**64
+        stamp ^= stamp >> 32
+    return stamp
+
+
 def encoded(text):
     return str(text).encode(errors="surrogateescape") + b"\0"
 
@@ -92,14 +101,15 @@ class Writer:
         return self.record(PROCESS, fields + b"".join(map(encoded, [host, *command])))
 
     def object(self, path, executable=False, libcalls=False, build_id=None, bias=None, digest=None,
-               vdso=False, named=False):
+               vdso=False, named=False, stamp=None):
         """The build ID is read from the file at PATH unless it is given."""
         build_id = build_id_of(path) if build_id is None else build_id
         self.objects += 1
         bias = self.objects << 32 if bias is None else bias
         flags = executable | vdso << 1 | (digest is not None) << 2 | libcalls << 3 | named << 4
+        flags |= (stamp is not None) << 5
         fields = struct.pack("<II4Q64s", flags, len(build_id), bias, bias, bias + (1 << 32),
-                             digest or 0, build_id)
+                             digest or stamp or 0, build_id)
         return Object(path, self.record(OBJECT, fields + encoded(path)), bias)
 
     def thread(self, name="app", tid=None):
