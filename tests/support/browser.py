@@ -31,10 +31,13 @@ class Browser:
 
     A subclass has `send`, which takes the name of a command of WebDriver, and `close`.
     """
+    path = None
 
     def open(self, path, address="", **window):
         """Load the page anew, though only the ADDRESS after "#" may differ from the last."""
-        self.send("Navigate", url="about:blank")
+        if path == self.path:
+            self.send("Navigate", url="about:blank")
+        self.path = path
         self.set_window(**window)
         self.send("Navigate", url=path.as_uri() + address)
         self.settle()
@@ -157,7 +160,10 @@ class Chromium(Browser):
     FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
              "--disable-background-networking", "--disable-component-update", "--disable-sync",
              "--disable-dev-shm-usage", "--disable-smooth-scrolling", "--no-proxy-server",
-             "--host-resolver-rules=MAP * ~NOTFOUND"]
+             "--host-resolver-rules=MAP * ~NOTFOUND",
+             # These save the CPU time of an address bar, and of a new process for each page.
+             "--kiosk", "--disable-site-isolation-trials", "--process-per-site",
+             "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,BackForwardCache"]
     # Selenium's own names for the commands.
     COMMANDS = dict(Navigate="get", ExecuteScript="w3cExecuteScript", Refresh="refresh", Back="goBack",
                     ExecuteAsyncScript="w3cExecuteScriptAsync", PerformActions="actions",

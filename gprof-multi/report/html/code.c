@@ -2,6 +2,7 @@
 
 #include "gprof-multi/load/disassembly.h"
 #include "gprof-multi/load/source_files.h"
+#include "gprof-multi/report/html/packed.h"
 #include "gprof-multi/report/html/rows.h"
 
 #include <inttypes.h>
@@ -12,7 +13,7 @@ enum
 {
   /* More lines than this without time are left out of a function.  */
   LONGEST_GAP = 100,
-  /* Each function takes a run of objdump, and each instruction 50 bytes.  */
+  /* Each function takes a run of objdump, and each instruction 30 bytes.  */
   MOST_DISASSEMBLED = 50,
   MOST_INSTRUCTIONS = 30000
 };
@@ -148,21 +149,38 @@ put_source (struct embedding *page, uint32_t index)
   json_close (page->json, ']');
 }
 
+/* Write LIST, which is not empty, as the member KEY.  */
 static void
-put_instruction (struct embedding *page, uint32_t object,
-                 const struct instruction *instruction)
+put_listing (struct embedding *page, const char *key, uint32_t object,
+             const instruction_list *list)
 {
-  struct source_place place = instruction->place;
-  uint32_t file = place.file ? page_file (page->files, object, place) : 0;
-  if (place.file)
-    *VECTOR_ADD (&page->files->list.items[file].lines) = place.line;
-  json_open (page->json, NULL, '[');
-  json_count (page->json, NULL, instruction->address);
-  json_string (page->json, NULL, instruction->text);
-  json_count (page->json, NULL, file);
-  json_count (page->json, NULL, place.file ? place.line : 0);
-  json_count (page->json, NULL, instruction->end - instruction->address);
-  json_close (page->json, ']');
+  packed_numbers numbers = { 0 };
+  VECTOR (char) texts = { 0 };
+  uint64_t previous = 0;
+  for (size_t i = 0; i < list->count; i++)
+    {
+      const struct instruction *it = &list->items[i];
+      uint32_t line = it->place.file ? it->place.line : 0;
+      packed_add (&numbers, it->address - previous);
+      packed_add (&numbers, it->end - it->address);
+      packed_add (&numbers, line);
+      if (line)
+        {
+          uint32_t file = page_file (page->files, object, it->place);
+          *VECTOR_ADD (&page->files->list.items[file].lines) = line;
+          packed_add (&numbers, file);
+        }
+      previous = it->address;
+      for (const char *letter = it->text; *letter; letter++)
+        if (letter[0] != ' ' || letter[1] != ' ')
+          *VECTOR_ADD (&texts) = *letter;
+      *VECTOR_ADD (&texts) = i + 1 < list->count ? '\n' : '\0';
+    }
+  json_open (page->json, key, '{');
+  put_packed (page->json, "numbers", &numbers);
+  json_string (page->json, "texts", texts.items);
+  json_close (page->json, '}');
+  free (texts.items);
 }
 
 /* Write the instructions of the function INDEX unless they are more than ROOM,
@@ -191,12 +209,7 @@ put_instructions (struct embedding *page, uint32_t index, size_t room)
       free (text);
     }
   if (count)
-    {
-      json_open (page->json, key_of (index).text, '[');
-      for (size_t i = 0; i < count; i++)
-        put_instruction (page, function->object, &list.items[i]);
-      json_close (page->json, ']');
-    }
+    put_listing (page, key_of (index).text, function->object, &list);
   instructions_free (&list);
   free (addresses.items);
   return count;

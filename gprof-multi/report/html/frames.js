@@ -156,8 +156,14 @@ export class CalleeHalf {
    * @param {Frame} frame
    */
   reach({ origins, row }) {
-    const { functions, ends, depths } = this.stacks;
-    const { time, focus } = this;
+    const { functions, ends, depths, nodeOfWeight } = this.stacks;
+    const { time, focus, weights } = this;
+    if (focus === NONE) {
+      // There are far fewer stacks than nodes.
+      const marks = this.stacks.markUnder(origins);
+      return 1 + nodeOfWeight.reduce((most, node, at) => (
+        weights[at] > 0 && marks[node] ? Math.max(most, depths[node]) : most), row);
+    }
     let deepest = 0;
     for (const origin of origins) {
       for (let node = origin + 1; node < ends[origin]; node++) {
@@ -177,17 +183,21 @@ export class CalleeHalf {
    *   beyond it, matches.
    */
   matchedTime(matches) {
-    const { functions, parents, size } = this.stacks;
-    const matched = new Float32Array(size);
-    for (let node = size - 1; node > 0; node--) {
-      if (matches[functions[node]] === 1) {
-        matched[node] = this.time[node];
+    const { functions, ends } = this.stacks;
+    const { time, focus } = this;
+    return ({ origins }) => {
+      let seconds = 0;
+      for (const origin of origins) {
+        for (let node = origin; node < ends[origin]; node++) {
+          const isBeyondReach = node !== origin && functions[node] === focus;
+          if (isBeyondReach || matches[functions[node]] === 1) {
+            seconds += isBeyondReach ? 0 : time[node];
+            node = ends[node] - 1;
+          }
+        }
       }
-      if (functions[node] !== this.focus) {
-        matched[parents[node]] += matched[node];
-      }
-    }
-    return ({ origins }) => origins.reduce((sum, origin) => sum + matched[origin], 0);
+      return seconds;
+    };
   }
 }
 

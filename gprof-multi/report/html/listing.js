@@ -4,6 +4,7 @@
 import { timeCell } from "./cells.js";
 import { make, span } from "./dom.js";
 import { countUpTo } from "./events.js";
+import { PackedNumbers } from "./packed.js";
 import { NONE } from "./stacks.js";
 import { Table } from "./table.js";
 
@@ -17,13 +18,17 @@ import { Table } from "./table.js";
 /**
  * @typedef {[address: number, text: string, file: number, line: number, size: number]}
  *   Instruction Its line is 0 if it is not known.
+ * @typedef {object} Listing
+ * @property {string} texts A line for each instruction.
+ * @property {string} numbers For each: how far it lies after the one before, its
+ *   size, its line and, unless that is 0, its file.
  * @typedef {object} Code What code.c has put into the page.
  * @property {boolean} isOmitted
  * @property {{ path: string, trouble: string | null, lines: Record<number, string> }[]}
  *   files Of each, only the lines of functions that have time.
  * @property {Record<number, [file: number, first: number, last: number][]>} sources
  *   By function.
- * @property {Record<number, Instruction[] | string>} instructions By function; a
+ * @property {Record<number, Listing | string>} instructions By function; a
  *   string says why there are none.
  */
 
@@ -189,7 +194,7 @@ function instructionRows(profile, { figures, realStacks }, fn) {
     fn.isInlined ? figures.stacks : realStacks(), figures.weights, fn,
     ({ address }) => instructionAt(address)?.[0] ?? address);
   /** @type {Map<number, Instruction>} */
-  const shown = new Map((Array.isArray(own) ? own : []).map((it) => [it[0], it]));
+  const shown = new Map(instructionsIn(own).map((it) => [it[0], it]));
   for (const [address, { site }] of times) {
     shown.set(address, instructionAt(address) ?? [address, "", site.file, site.line, 1]);
   }
@@ -204,6 +209,24 @@ function instructionRows(profile, { figures, realStacks }, fn) {
 }
 
 /**
+ * @param {Listing | string | undefined} listing
+ * @returns {Instruction[]}
+ */
+function instructionsIn(listing) {
+  if (typeof listing !== "object") {
+    return [];
+  }
+  const numbers = new PackedNumbers(listing.numbers);
+  let address = 0;
+  return listing.texts.split("\n").map((text) => {
+    address += numbers.next();
+    const [size, line] = [numbers.next(), numbers.next()];
+    const aligned = text.replace(/^\S+(?= )/, (mnemonic) => mnemonic.padEnd(6));
+    return [address, aligned, line ? numbers.next() : NONE, line, size];
+  });
+}
+
+/**
  * @param {Profile} profile
  * @param {ProfileFunction} fn
  * @returns {(address: number) => Instruction | undefined} The address of a caller
@@ -213,7 +236,7 @@ function instructionFinder({ code, functions }, fn) {
   const list = Object.entries(code.instructions).flatMap(([index, listing]) => {
     const owner = functions[Number(index)];
     const mayHold = fn.isInlined ? owner.object === fn.object : owner === fn;
-    return mayHold && Array.isArray(listing) ? listing : [];
+    return mayHold ? instructionsIn(listing) : [];
   }).sort((a, b) => a[0] - b[0]);
   const starts = list.map(([start]) => start);
   return (address) => {

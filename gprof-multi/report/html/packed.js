@@ -7,16 +7,16 @@ const FIRST_FINAL_DIGIT = "]".charCodeAt(0);
 export class PackedNumbers {
   /** @param {string} text */
   constructor(text) {
-    this.digits = new TextEncoder().encode(text);
+    this.digits = text;
     this.at = 0;
   }
 
   next() {
     let value = 0;
-    let digit = this.digits[this.at++];
+    let digit = this.digits.charCodeAt(this.at++);
     while (digit < FIRST_FINAL_DIGIT) {
       value = (value + digit - FIRST_LEADING_DIGIT) * RADIX;
-      digit = this.digits[this.at++];
+      digit = this.digits.charCodeAt(this.at++);
     }
     return value + digit - FIRST_FINAL_DIGIT;
   }

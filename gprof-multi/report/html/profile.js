@@ -135,14 +135,17 @@ export function readProfile() {
     functions[fn].comparedAs = sum;
   }
   const { stacks, weights } = decodeStacks([data.stacks, ...diff ? [diff.stacks] : []]);
+  /** @param {(thread: number) => boolean} isWanted */
+  const secondsOf = (isWanted) => new Float64Array(
+    weights.map(({ thread, seconds }) => (isWanted(thread) ? seconds : 0)));
   return {
     ...data,
     objects,
     functions,
     stacks,
     weights,
-    newWeights: Float64Array.from(weights, (it) => (it.thread === NONE ? 0 : it.seconds)),
-    oldWeights: Float64Array.from(weights, (it) => (it.thread === NONE ? it.seconds : 0)),
+    newWeights: secondsOf((thread) => thread !== NONE),
+    oldWeights: secondsOf((thread) => thread === NONE),
     timeline: data.timeline ? decodeTimeline(data.timeline) : null,
     // Tables keep this order among rows that are equal in the sorted column.
     listedFunctions: functions.slice(0, data.functions.length)

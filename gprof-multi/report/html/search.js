@@ -6,6 +6,9 @@ import { focusOn } from "./state.js";
 /** @import { Profile, ProfileFunction, ProfileObject } from "./profile.js" */
 /** @import { Store } from "./store.js" */
 
+/** @type {{ name?: string[], wholeName?: string[] }} By function, in lower case. */
+const searchedTexts = {};
+
 /**
  * @param {Profile} profile
  * @param {Store} store
@@ -67,10 +70,12 @@ export function matchFunctions({ functions }, query, object) {
     return null;
   }
   /** @param {"name" | "wholeName"} name */
-  const matchesIn = (name) => Uint8Array.from(functions, (fn) => Number(
-    (!object || fn.object === object)
-    && [fn.label, `${fn[name]}@${fn.object.label}`].some(
-      (text) => text.toLowerCase().includes(query))));
+  const matchesIn = (name) => {
+    const texts = searchedTexts[name] ??= functions.map(
+      (fn) => `${fn.label}\n${fn[name]}@${fn.object.label}`.toLowerCase());
+    return new Uint8Array(functions.length).map((_, index) => Number(
+      (!object || functions[index].object === object) && texts[index].includes(query)));
+  };
   const matches = matchesIn("name");
   return matches.includes(1) ? matches : matchesIn("wholeName");
 }

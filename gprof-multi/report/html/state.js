@@ -94,9 +94,10 @@ export function parseStretch({ timeline }, text) {
 function hottestFunction({ listedFunctions, functions, diff }, figures) {
   const changed = figures.isWholeRun ? diff?.functionChanges[0] : undefined;
   const { functionSelf } = figures;
+  /** @param {ProfileFunction} fn A row such as <unsampled> has nothing to look into. */
+  const heatOf = ({ index, object }) => (object.isPseudo ? 0 : functionSelf[index]);
   return changed ? functions[changed.index] : listedFunctions.reduce(
-    (best, fn) => (functionSelf[fn.index] > functionSelf[best.index] ? fn : best),
-    listedFunctions[0] ?? null);
+    (best, fn) => (heatOf(fn) > heatOf(best) ? fn : best), listedFunctions[0] ?? null);
 }
 
 /**

@@ -1,6 +1,6 @@
 // A table that sorts by any column and whose rows can be chosen by mouse or
-// keyboard.  Rows enter the page in batches, as the reader nears the last.
-// The whole table is one stop for Tab.
+// keyboard.  At first the page has only the rows in sight; more enter it in
+// batches, as the reader nears either end.  The whole table is one stop for Tab.
 
 import { byId, make, onKeys, scrollToShow } from "./dom.js";
 import { formatCount } from "./format.js";
@@ -21,6 +21,7 @@ import { formatCount } from "./format.js";
 
 const BATCH = 60;
 const PAGE = 10;
+const LEAST_ROW_HEIGHT = 18;
 
 /** @template Row */
 export class Table {
@@ -47,6 +48,10 @@ export class Table {
     /** @type {(row: Row) => boolean} */
     this.isCurrent = () => false;
     this.whenEmpty = "";
+    /** The first of `rows` that is in the page. */
+    this.first = 0;
+    /** How many rows fill the table's window. */
+    this.room = PAGE;
     /** Asking the browser would make it lay out the whole page. */
     this.isScrolled = false;
     this.head = make("tr", {});
@@ -72,7 +77,7 @@ export class Table {
       ArrowDown: () => this.moveFocus(1),
       PageUp: () => this.moveFocus(-PAGE),
       PageDown: () => this.moveFocus(PAGE),
-      Home: () => this.moveFocus(-Infinity),
+      Home: () => this.goHome(),
       Enter: () => this.focusedLine()?.click(),
       " ": () => this.focusedLine()?.click(),
       s: () => this.sortByNext(1),
@@ -82,9 +87,35 @@ export class Table {
 
   fillWindow() {
     const { scrollTop, clientHeight, scrollHeight } = this.home;
-    if (clientHeight > 0 && scrollTop + 2 * clientHeight > scrollHeight) {
-      this.extend(this.body.rows.length + BATCH);
+    if (clientHeight === 0) {
+      return;
     }
+    this.room = Math.ceil(clientHeight / LEAST_ROW_HEIGHT);
+    const nearsEnd = scrollTop > 0 && scrollTop + 2 * clientHeight > scrollHeight;
+    if (this.first > 0 && scrollTop < clientHeight) {
+      const first = Math.max(this.first - BATCH, 0);
+      this.body.prepend(...this.rows.slice(first, this.first).map((it) => this.line(it)));
+      this.first = first;
+      this.home.scrollTop = scrollTop + this.home.scrollHeight - scrollHeight;
+    }
+    this.extend(nearsEnd ? this.end + BATCH : this.first + this.room);
+  }
+
+  /** The first of `rows` after those in the page. */
+  get end() {
+    return this.first + this.body.rows.length;
+  }
+
+  /** @param {number} first The row with which the page's rows start anew. */
+  startAt(first) {
+    this.first = first;
+    this.body.replaceChildren();
+    this.extend(first + this.room);
+  }
+
+  goHome() {
+    this.startAt(0);
+    this.moveFocus(0);
   }
 
   /**
@@ -103,7 +134,7 @@ export class Table {
   mark(isCurrent) {
     this.isCurrent = isCurrent;
     for (const line of this.body.rows) {
-      const row = this.rows[line.sectionRowIndex];
+      const row = this.rows[this.first + line.sectionRowIndex];
       line.setAttribute("aria-current", String(isCurrent(row)));
     }
   }
@@ -113,14 +144,18 @@ export class Table {
    * @param {number} index
    */
   reveal(index, rowsAround = 0) {
-    this.extend(index + BATCH);
-    const line = this.body.rows[index];
+    if (index > this.end + BATCH) {
+      this.startAt(index - BATCH);
+    }
+    this.extend(index + this.room);
+    const line = this.body.rows[index - this.first];
     if (line && this.home.clientHeight > 0) {
       const { offsetTop: top, offsetHeight: height } = line;
       const around = rowsAround * height;
       scrollToShow(
         this.home, top - this.head.offsetHeight - around, top + height + around);
       this.isScrolled = true;
+      this.moveStop(line);
     }
   }
 
@@ -168,8 +203,7 @@ export class Table {
       }
     }
     const hadFocus = this.focusedLine() ?? document.activeElement === this.foot;
-    this.body.replaceChildren();
-    this.extend(BATCH);
+    this.startAt(0);
     this.foot.tabIndex = this.rows.length > 0 ? -1 : 0;
     if (this.isScrolled) {
       this.home.scrollTop = 0;
@@ -179,12 +213,12 @@ export class Table {
     }
   }
 
-  /** @param {number} count How many rows to have in the page. */
-  extend(count) {
-    for (const row of this.rows.slice(this.body.rows.length, count)) {
+  /** @param {number} end The page is to have the rows before this one. */
+  extend(end) {
+    for (const row of this.rows.slice(this.end, end)) {
       this.body.append(this.line(row));
     }
-    const rest = this.rows.length - this.body.rows.length;
+    const rest = this.rows.length - this.end;
     const more = rest > 0 ? `${formatCount(rest)} more below` : "";
     this.foot.textContent = this.rows.length > 0 ? more : this.whenEmpty;
   }
@@ -198,12 +232,14 @@ export class Table {
         (column) => make("td", { class: column.kind }, column.cell(row))));
     line.tabIndex = this.body.firstChild ? -1 : 0;
     line.addEventListener("click", () => this.choose(row));
-    // The stop for Tab is the row that last had the focus.
-    line.addEventListener("focus", () => {
-      this.body.querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
-      line.tabIndex = 0;
-    });
+    line.addEventListener("focus", () => this.moveStop(line));
     return line;
+  }
+
+  /** @param {HTMLElement} line Becomes the table's stop for Tab. */
+  moveStop(line) {
+    this.body.querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
+    line.tabIndex = 0;
   }
 
   focusedLine() {
@@ -214,10 +250,11 @@ export class Table {
 
   /** @param {number} step */
   moveFocus(step) {
-    const wanted = (this.focusedLine()?.sectionRowIndex ?? 0) + step;
-    const index = Math.max(Math.min(wanted, this.rows.length - 1), 0);
+    const { first } = this;
+    const wanted = first + (this.focusedLine()?.sectionRowIndex ?? 0) + step;
+    const index = Math.max(Math.min(wanted, this.rows.length - 1), first);
     this.extend(index + 1);
-    (this.body.rows[index] ?? this.foot).focus();
+    (this.body.rows[index - first] ?? this.foot).focus();
   }
 }
 

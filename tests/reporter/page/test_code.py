@@ -68,6 +68,30 @@ def test_instructions_have_the_time_of_what_was_inlined_into_them(recorded, show
     assert "loop.c:28  MARK (in_main);" in listing and listing[-1].startswith("ret")
 
 
+@pytest.mark.slow
+def test_a_long_function_opens_at_its_hottest_instruction_and_scrolls_both_ways(lab, show):
+    (lab / "long.s").write_text(".globl long; .type long, %function; long: .rept 5000; nop; .endr\n"
+                                "hot: .rept 5000; nop; .endr; .size long, . - long\n")
+    lab.library("liblong.so", "-g0 -nostdlib -Wl,-z,noexecstack long.s")
+    out = gmon.Writer()
+    out.process()
+    hot = out.object(lab / "liblong.so")["hot"]
+    lab.run("objcopy --strip-symbol=hot liblong.so")
+    out.sample([hot], 1)
+    out.save(lab / "gmon.out")
+    page = show()
+    page.click("#code-tab")
+    assert page.is_in_sight("#code-table .share")
+    spans = []
+    for top in 0, 10**6:
+        addresses = [int(text, 16) for text in page.column("#code-table", "Address")]
+        assert len(addresses) < 500 and len({b - a for a, b in zip(addresses, addresses[1:])}) == 1
+        page.ask("#code-table", f"e.scrollTo(0, {top})")
+        page.settle()
+        spans.append({int(text, 16) for text in page.column("#code-table", "Address")} - set(addresses))
+    assert max(spans[0]) < hot.address % 2**32 < min(spans[1])
+
+
 def test_the_page_holds_only_the_code_of_functions_with_time(recorded, lab):
     text = lab.report("--format=html gmon.out")
     assert "MARK (in_leaf)" in text and "a_secret" not in text
