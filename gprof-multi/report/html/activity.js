@@ -13,7 +13,9 @@ const OTHER_KERNEL = 3;
 export const FIRST_WAITING = 4;
 export const ACTIVITY_COUNT = 6;
 
-const KERNEL_CAUSES = { "system calls": SYSTEM_CALL, "page faults": PAGE_FAULT };
+const KERNEL_CAUSES = {
+  "system calls": SYSTEM_CALL, "page faults": PAGE_FAULT, other: OTHER_KERNEL,
+};
 
 export const KERNEL_TIME = {
   title: "Kernel",
@@ -68,8 +70,9 @@ export function timeOfKind({ activities }, byActivity) {
 export function sharesOfTime(profile, weights) {
   const seconds = timeByActivity(profile, weights);
   const whole = seconds.reduce((sum, part) => sum + part, 0);
+  const hasCauses = seconds[SYSTEM_CALL] + seconds[PAGE_FAULT] > 0;
   const causes = Object.entries(KERNEL_CAUSES)
-    .filter(([, activity]) => seconds[activity] > 0)
+    .filter(([, activity]) => hasCauses && seconds[activity] > 0)
     .map(([cause, activity]) => `${cause} ${formatShare(seconds[activity], whole)}`);
   return whole === 0 ? [] : kindsOfTime(profile).map((kind) => ({
     ...kind,

@@ -21,6 +21,14 @@ export function objectName(object) {
 }
 
 /**
+ * A number that may break between its groups of digits, where the style allows.
+ * @param {string} text
+ */
+function breakable(text) {
+  return text.split(/(?<=,)/).flatMap((part) => [make("wbr", {}), part]).slice(1);
+}
+
+/**
  * @param {string | null} calls
  * @param {boolean} isAtSymbol
  */
@@ -29,7 +37,7 @@ export function callsCell(calls, isAtSymbol) {
     return span("absent", "not counted");
   }
   const mark = isAtSymbol ? [make("abbr", { title: SYMBOL_NOTE }, SYMBOL_MARK)] : [];
-  return span("", formatCount(calls), ...mark);
+  return span("", ...breakable(formatCount(calls)), ...mark);
 }
 
 /**
@@ -114,7 +122,8 @@ function growth(amount, size) {
   if (amount === 0) {
     return span("muted", size);
   }
-  return amount > 0 ? span("grew", `+${size}`) : span("shrank", `\u2212${size}`);
+  const [kind, sign] = amount > 0 ? ["grew", "+"] : ["shrank", "\u2212"];
+  return span(kind, ...breakable(sign + size));
 }
 
 /** @param {number} seconds Less than a nanosecond is an error of rounding. */

@@ -20,6 +20,11 @@ import { parseStretch, selectFunction } from "./state.js";
 /** With more samples than this, they would be narrower than a pixel. */
 const MOST_SAMPLES_CHARTED = 1500;
 
+const MOST_ROWS_SKIPPED = 200;
+
+/** On the wall clock, a shorter gap in seconds comes of a sample that was late. */
+const LEAST_PAUSE = 0.02;
+
 export class StackChart {
   /**
    * @param {Profile} profile
@@ -53,8 +58,23 @@ export class StackChart {
       byId("chart-thread").textContent = threadName(processes, threads[track.thread]);
       this.window.setRows(track.weights.subarray(first, end).reduce(
         (most, weight) => Math.max(most, stacks.depths[stacks.nodeOfWeight[weight]]), 0));
+      this.skipSharedRows(track, stretch);
       this.window.draw();
     }
+  }
+
+  /**
+   * Scroll to the last frames that most of the stretch lies in.  Those above them
+   * say nothing of the order in time.
+   * @param {Track} track
+   * @param {Stretch} stretch
+   */
+  skipSharedRows(track, stretch) {
+    const { element, rows } = this.window;
+    const height = Math.min(rows, MOST_ROWS_SKIPPED) * ROW_HEIGHT;
+    const lowest = this.callsIn(track, stretch, { width: 1, height, top: 0 })
+      .reduce((most, { y, width }) => (width > 0.9 ? Math.max(most, y) : most), 0);
+    element.scrollTop = lowest - ROW_HEIGHT;
   }
 
   /**
@@ -93,15 +113,22 @@ export class StackChart {
   callsIn(track, stretch, { width, height, top }) {
     const { functions, parents, nodeOfWeight, sites, siteOf } = this.store.state.stacks;
     const [first, end] = track.within(stretch);
+    const leastPause = this.profile.run.quality?.clock === "wall" ? LEAST_PAUSE : 0;
     /** @type {Call[]} */
     const calls = [];
     /** @type {Call[]} */
     const open = [];
     for (let event = first; event < end; event++) {
-      const from = Math.max(track.starts[event], stretch.from, open[0]?.to ?? 0);
-      const to = Math.min(track.ends[event], stretch.to);
       // A gap of less than a sample is the timer's jitter, and no pause.
-      open.length = open[0] && from - open[0].to < to - from ? open.length : 0;
+      const jitter = Math.max(track.ends[event] - track.starts[event], leastPause);
+      if (open[0] && track.starts[event] - open[0].to >= jitter) {
+        open.length = 0;
+      }
+      const from = open[0]?.to ?? Math.max(track.starts[event], stretch.from);
+      const to = Math.min(track.ends[event], stretch.to);
+      if (to <= from) {
+        continue;
+      }
       const path = [];
       const last = nodeOfWeight[track.weights[event]];
       for (let node = last; node > 0; node = parents[node]) {

@@ -90,6 +90,6 @@ function changedFacts(profile, change) {
     ...time(inclusiveTitle(profile, "Total"), before.total, after.total),
     ...(before.calls ?? after.calls) === null ? [] : [fact(
       "Calls", callsOf(before), " \u2192 ", callsOf(after), " ",
-      change.callsCompare ? callsGrowth(changeInCalls(change)) : "")],
+      changeInCalls(change) ? callsGrowth(changeInCalls(change)) : "")],
   ];
 }

@@ -10,7 +10,10 @@ import { PackedNumbers } from "./packed.js";
 
 /** @typedef {{ from: number, to: number }} Stretch Seconds since the run's start. */
 
-/** A sample stands for the seconds before the moment when it was taken. */
+/**
+ * A sample stands for the seconds before the moment when it was taken.  Samples
+ * can overlap: a thread may have waited for a core amid the CPU time of one.
+ */
 export class Track {
   /** @param {PackedNumbers} numbers */
   constructor(numbers) {
@@ -19,11 +22,16 @@ export class Track {
     this.starts = new Float64Array(count);
     this.ends = new Float64Array(count);
     this.weights = new Int32Array(count);
+    /** The most by which a sample starts before the previous one ends. */
+    this.overlap = 0;
     let microseconds = 0;
     for (let event = 0; event < count; event++) {
-      microseconds += numbers.next();
+      const step = numbers.next();
+      const length = numbers.next();
+      microseconds += step;
+      this.overlap = Math.max(this.overlap, event && (length - step) / 1e6);
       this.ends[event] = microseconds / 1e6;
-      this.starts[event] = (microseconds - numbers.next()) / 1e6;
+      this.starts[event] = (microseconds - length) / 1e6;
       this.weights[event] = numbers.next();
     }
   }
@@ -33,8 +41,12 @@ export class Track {
    * @param {Stretch} stretch
    */
   within({ from, to }) {
-    const next = countUpTo(this.ends, to);
-    return [countUpTo(this.ends, from), next + Number(this.starts[next] < to)];
+    const first = countUpTo(this.ends, from);
+    let end = Math.min(countUpTo(this.ends, to + this.overlap) + 1, this.ends.length);
+    while (end > first && this.starts[end - 1] >= to) {
+      end--;
+    }
+    return [first, end];
   }
 
   /**
@@ -46,8 +58,8 @@ export class Track {
     const { starts, ends, weights } = this;
     const [first, end] = this.within(stretch);
     for (let event = first; event < end; event++) {
-      seconds[weights[event]]
-        += Math.min(ends[event], stretch.to) - Math.max(starts[event], stretch.from);
+      seconds[weights[event]] += Math.max(
+        Math.min(ends[event], stretch.to) - Math.max(starts[event], stretch.from), 0);
     }
   }
 }

@@ -113,7 +113,7 @@ class FlameGraph {
     this.store.go({
       ...frame.parent ? {} : { down: "", up: "" },
       [frame.half.choice]: pathTo(frame),
-      ...fn ? { function: fn.label } : {},
+      ...fn ? { function: fn.key } : {},
     });
   }
 

@@ -142,9 +142,10 @@ function sourceRows({ code }, { figures }, fn) {
   const files = [...new Set([...parts.map(([file]) => file), ...sampledFiles])]
     .flatMap((file) => code.files[file] ?? []);
   if (files.length === 0) {
+    const cure = hasFile(fn)
+      ? " Build it with -g, or install its debug information." : "";
     const note = times.size === 0 ? "The page has the source only of functions with time."
-      : `${fn.object.label} has no lines for this function. `
-        + "Build it with -g, or install its debug information.";
+      : `${fn.object.label} has no lines for this function.${cure}`;
     return { rows: [], note };
   }
   /** @type {CodeRow[]} */
@@ -171,6 +172,11 @@ function sourceRows({ code }, { figures }, fn) {
   return { rows, note: code.isOmitted ? OMITTED : troubles.join(" ") };
 }
 
+/** @param {ProfileFunction} fn */
+function hasFile({ object }) {
+  return !object.isNamed && !object.isPseudo;
+}
+
 /** @param {string} path */
 function baseName(path) {
   return path.slice(path.lastIndexOf("/") + 1);
@@ -185,7 +191,7 @@ function baseName(path) {
  */
 function instructionRows(profile, { figures, realStacks }, fn) {
   const { code } = profile;
-  if (!fn.place || fn.object.label.startsWith("[")) {
+  if (!hasFile(fn)) {
     return { rows: [], note: `${fn.object.label} has no instructions to show.` };
   }
   const own = code.instructions[fn.index];

@@ -39,7 +39,7 @@ export function objectTab(profile, store) {
  */
 export function chooseObject(store, object, table = "function") {
   store.go(store.state.chosenObject === object
-    ? { object: "" } : { object: object.label, table });
+    ? { object: "" } : { object: object.key, table });
 }
 
 /**

@@ -59,6 +59,7 @@ import { NONE } from "./stacks.js";
  * @property {string} label
  * @property {string} path
  * @property {boolean} isPseudo It holds rows such as <profiler>.
+ * @property {boolean} isNamed It has no file, like [kernel].
  * @property {boolean} isFound
  * @property {boolean} isInstrumented
  * @property {boolean} hasLibcalls
@@ -108,7 +109,9 @@ import { NONE } from "./stacks.js";
  * @property {DiffData} [diff]
  */
 
-/** @typedef {ObjectData & { index: number, colour: string }} ProfileObject */
+/**
+ * @typedef {ObjectData & { index: number, key: string, colour: string }} ProfileObject
+ */
 /** @typedef {ReturnType<typeof decodeFunction>} ProfileFunction */
 /** @typedef {ReturnType<typeof readProfile>} Profile */
 
@@ -131,6 +134,12 @@ export function readProfile() {
   const objects = colourObjects(data.objects.concat(diff?.objects ?? []));
   const functions = data.functions.concat(diff?.functions ?? []).map(
     (tuple, index) => decodeFunction(tuple, index, objects));
+  // What only the old run has may share its label with something of the new one.
+  for (const old of [
+    ...objects.slice(data.objects.length), ...functions.slice(data.functions.length),
+  ]) {
+    old.key += " (diff)";
+  }
   for (const [fn, sum] of diff?.unnamed ?? []) {
     functions[fn].comparedAs = sum;
   }
@@ -166,8 +175,8 @@ export function readProfile() {
  * @returns {ProfileObject[]}
  */
 function colourObjects(list) {
-  const objects = list.map(
-    (object, index) => ({ ...object, index, colour: "--object-other" }));
+  const objects = list.map((object, index) => (
+    { ...object, index, key: object.label, colour: "--object-other" }));
   const foremost = objects
     .filter((object) => !object.isPseudo)
     .sort((a, b) => b.self + b.total - (a.self + a.total))
@@ -189,6 +198,8 @@ function decodeFunction(tuple, index, objects) {
   const name = withoutObject(label, object);
   return {
     index, name, label, place, object, calls, isAtSymbol, self, total,
+    /** Stands for it in the address. */
+    key: label,
     /** It has no code but copies that were inlined. */
     isInlined,
     wholeName: whole === null ? name : withoutObject(whole, object),

@@ -32,6 +32,7 @@ put_page_object (struct json *json, const struct profile_object *object)
   json_string (json, "label", object->label);
   put_printable (json, "path", object->path);
   json_bool (json, "isPseudo", object->is_pseudo);
+  json_bool (json, "isNamed", object->is_named);
   json_bool (json, "isFound", object->is_found);
   json_bool (json, "isInstrumented", object->instrumented);
   json_bool (json, "hasLibcalls", object->libcalls);
@@ -40,11 +41,12 @@ put_page_object (struct json *json, const struct profile_object *object)
   json_close (json, '}');
 }
 
-/* Where FUNCTION is declared, or else its address.  */
+/* Where FUNCTION is in its source, or else its address.  */
 static char *
 place_of (const struct function *function, const struct profile_object *object)
 {
-  struct source_place place = function->declared;
+  struct source_place place
+      = function->declared.file ? function->declared : function->first_line;
   if (place.file)
     return xasprintf ("%s:%" PRIu32, place.file, place.line);
   if (object->is_pseudo || object->is_named || !function->has_code)

@@ -34,7 +34,7 @@ export function offerSearch(profile, store) {
       const fn = bestMatch(profile, store);
       const hasTime = fn && profile.stacks.sites.some((site) => site.fn === fn.index);
       if (fn) {
-        store.go(hasTime ? focusOn(fn) : { ...focusOn(null), function: fn.label });
+        store.go(hasTime ? focusOn(fn) : { ...focusOn(null), function: fn.key });
       }
     },
     ArrowDown: () => /** @type {HTMLElement | null} */ (

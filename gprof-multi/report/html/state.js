@@ -4,9 +4,9 @@
 //   threads   a process, a rank or threads; see scope.js
 //   time      a stretch of the timeline, as FROM-TO in seconds
 //   search    text that the functions' names must hold
-//   object    the label of the only object wanted
-//   function  the label of the selected function
-//   focus     the label of the function whose frames are merged
+//   object    the key of the only object wanted
+//   function  the key of the selected function
+//   focus     the key of the function whose frames are merged
 //   down, up  the paths that the flame graph is zoomed to; see graph.js
 //   inverted, inlined, widths   the flame graph's switches
 //   table, detail, figure, sort-TABLE, theme   what else is shown, and how
@@ -51,8 +51,8 @@ export function stateDeriver(profile) {
   const figuresFor = remembering(figuresOf);
   const matchesOf = remembering(matchFunctions);
   const hottestOf = remembering(hottestFunction);
-  /** @param {string | undefined} label */
-  const labelled = (label) => profile.functions.find((fn) => fn.label === label) ?? null;
+  /** @param {string | undefined} key */
+  const withKey = (key) => profile.functions.find((fn) => fn.key === key) ?? null;
 
   return (/** @type {Choices} */ choices) => {
     const scope = scopes.find(({ key }) => key === choices.threads) ?? null;
@@ -60,14 +60,14 @@ export function stateDeriver(profile) {
     const stacks = choices.inlined === "no" ? realStacks() : allStacks;
     const figures = figuresFor(profile, stacks, weightsOf(profile, stretch), scope);
     const query = (choices.search ?? "").trim().toLowerCase();
-    const chosenObject = profile.objects.find(({ label }) => label === choices.object);
-    const focused = labelled(choices.focus);
+    const chosenObject = profile.objects.find(({ key }) => key === choices.object);
+    const focused = withKey(choices.focus);
     return {
       scopes, scope, stretch, stacks, realStacks, figures, query, focused,
       chosenObject: chosenObject ?? null,
       /** By function, whether it agrees with the search and the object. */
       matches: matchesOf(profile, query, chosenObject),
-      selected: labelled(choices.function) ?? focused ?? hottestOf(profile, figures),
+      selected: withKey(choices.function) ?? focused ?? hottestOf(profile, figures),
     };
   };
 }
@@ -106,7 +106,7 @@ function hottestFunction({ listedFunctions, functions, diff }, figures) {
  * @returns {Choices}
  */
 export function focusOn(fn) {
-  return { focus: fn?.label, down: "", up: "", ...fn ? { function: fn.label } : {} };
+  return { focus: fn?.key, down: "", up: "", ...fn ? { function: fn.key } : {} };
 }
 
 /**
@@ -115,5 +115,5 @@ export function focusOn(fn) {
  * @param {ProfileFunction} fn
  */
 export function selectFunction(store, fn) {
-  store.go(store.state.focused ? focusOn(fn) : { function: fn.label });
+  store.go(store.state.focused ? focusOn(fn) : { function: fn.key });
 }

@@ -22,6 +22,7 @@ import { formatCount } from "./format.js";
 const BATCH = 60;
 const PAGE = 10;
 const LEAST_ROW_HEIGHT = 18;
+const CROWDED_COLUMNS = 6;
 
 /** @template Row */
 export class Table {
@@ -126,6 +127,7 @@ export class Table {
     this.columns = columns;
     this.unsorted = rows;
     this.whenEmpty = whenEmpty;
+    this.home.classList.toggle("crowded", columns.length >= CROWDED_COLUMNS);
     this.head.replaceChildren(...columns.map((column) => this.heading(column)));
     this.refill();
   }

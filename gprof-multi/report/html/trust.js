@@ -77,7 +77,10 @@ function samplingFacts({ processes, sources, started }, quality) {
   return [
     rate,
     fact("Source", span("muted", sources)),
-    ...whole === null ? [] : [fact("Whole stacks", formatShare(whole, 1))],
+    // Rounded down, as in the text report.
+    ...whole === null ? [] : [
+      fact("Whole stacks", formatShare(Math.floor(1000 * whole + 1e-9), 1000)),
+    ],
     ...lost ? [fact("Samples lost", formatCount(lost))] : [],
     processes.length === 1
       ? fact("Process", `${first.pid} `, span("muted", `on ${first.host}`))

@@ -1,8 +1,11 @@
 """A diff in the HTML report."""
+import pytest
+
 from support import gmon_writer as gmon
-from support.job import CALLEES, CALLERS, record_job
+from support.job import CALLEES, CALLERS, build, record_job
 
 
+@pytest.mark.slow
 def test_a_diff_has_the_largest_change_first_and_leads_to_the_function(lab, show):
     record_job(lab, "old", solve_seconds=6, kernel_calls=1000)
     record_job(lab, "new", solve_seconds=4, kernel_calls=3000)
@@ -85,6 +88,23 @@ def test_a_function_that_is_gone_can_be_selected_and_focused_on(made, show):
     assert page.frame_at(0.5, 1) == ["idle", "libwork.so", "2.000 → 0.000 s −2.000"]
 
 
+@pytest.mark.slow
+def test_a_function_whose_parameters_changed_can_be_selected_in_both_forms(lab, show):
+    for name, symbol, seconds in ("old", "_Z5parsei", 3), ("new", "_Z5parsel", 1):
+        (lab / name).mkdir()
+        build(lab, f"{name}/app", ["main", symbol])
+        out = gmon.Writer()
+        out.process()
+        app = out.object(lab / name / "app", executable=True)
+        out.sample([app["main"], app[symbol]], seconds)
+        out.save(lab / f"{name}.out")
+    page = show("--diff=old.out new.out")
+    for row, whole in ("newparse", "parse(long)"), ("goneparse", "parse(int)"):
+        page.click("#change-table tbody tr", row)
+        assert page.text("#detail-whole") == whole
+
+
+@pytest.mark.slow
 def test_a_thread_is_not_compared_with_the_whole_old_run(lab, show):
     record_job(lab, "old", solve_seconds=6)
     record_job(lab, "new")

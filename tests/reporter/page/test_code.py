@@ -31,6 +31,7 @@ def timed(page, table, *titles):
     return [tuple(row[title].strip() for title in titles) for row in page.rows(table) if row["Total"]]
 
 
+@pytest.mark.slow
 def test_inlined_frames_are_marked_and_the_switch_gives_their_time_to_the_caller(recorded, show):
     page = show()
     assert page.frame_at(0.2, 2) == ["square", "app, inlined", "5.000 s, 50.0%"]
@@ -105,6 +106,7 @@ def test_an_option_leaves_all_code_out_and_keeps_the_times(recorded, lab, show):
     assert "--no-source" in page.text("#detail-note")
 
 
+@pytest.mark.slow
 def test_a_missing_source_is_named(recorded, lab, show):
     (lab / "loop.c").unlink()
     page = show()
@@ -125,3 +127,5 @@ def test_a_python_function_has_its_lines(lab, show):
     page.click("#source-tab")
     assert page.column("#source-table", "Line") == ["3", "4", "5"]
     assert timed(page, "#source-table", "Self", "Source") == [("2.000 100.0%", "return math.sqrt(a)")]
+    page.click("#code-tab")
+    assert "[python] has no instructions" in page.text("#code-table")

@@ -59,6 +59,7 @@ def test_a_thread_has_its_own_times_and_no_calls(page):
     assert page.column(FUNCTIONS, "Calls")[0] == "12,345,683"
 
 
+@pytest.mark.slow
 def test_a_process_has_the_times_of_its_own_report_with_recursion_counted_once(lab, show):
     record_job(lab, "gmon.out")
     record_job(lab, "gmon.out.200", solve_seconds=14, pid=200)
@@ -84,7 +85,7 @@ ODD_NAMES = {"</script><b>": None, "<!--<script>": None, "<img src=x onerror=ale
 
 def test_names_and_paths_stay_text(lab, show):
     # The linker gives some bytes a meaning, so the names replace others in the finished file.
-    stand_ins = [f"{i}".ljust(40, "_") for i in range(len(ODD_NAMES))]
+    stand_ins = [f"n{i}".ljust(40, "_") for i in range(len(ODD_NAMES))]
     build(lab, "plain.so", stand_ins)
     out = gmon.Writer()
     out.process(command=["</title></script><b>", "\udcfe"])
@@ -188,6 +189,7 @@ def test_the_wall_clock_shows_how_much_was_blocked(lab, show):
     assert (facts["Wall time"], facts["Blocked"]) == ("40.000 s", "75.0%")
 
 
+@pytest.mark.slow
 def test_one_object_keeps_its_shares_of_the_whole_run(lab, show):
     record_job(lab)
     page = show("--object=libmath.so gmon.out")
@@ -196,6 +198,7 @@ def test_one_object_keeps_its_shares_of_the_whole_run(lab, show):
     assert not page.shows("#scope")
 
 
+@pytest.mark.slow
 def test_a_job_shows_the_spread_over_ranks_and_the_slowest(lab, show):
     for rank, seconds in enumerate([1, 7, 1]):
         record_job(lab, f"rank{rank}", seconds, kernel_calls=10 * rank, rank=rank, pid=200 + rank)
@@ -210,6 +213,7 @@ def test_a_job_shows_the_spread_over_ranks_and_the_slowest(lab, show):
         "Function": "kernel@libmath.so", "Minimum": "5", "Mean": "15", "Maximum": "25", "At rank": "2"}
 
 
+@pytest.mark.slow
 def test_a_classic_profile_has_its_calls_and_says_what_is_estimated(lab, show):
     lab.cc("-pg brief_calls.c -o app")
     lab.run("./app")
@@ -221,6 +225,7 @@ def test_a_classic_profile_has_its_calls_and_says_what_is_estimated(lab, show):
     assert "no stacks" in page.text("#trust-notes")
 
 
+@pytest.mark.slow
 def test_the_figures_of_a_real_run_equal_those_of_the_json_report(lab, show):
     lab.cc("-pg brief_calls.c -o app")
     lab.record("./app")
@@ -252,13 +257,23 @@ def test_the_head_the_threads_and_the_frames_say_what_the_selection_was_doing(ma
         "Kernel": "3.000 30.0%", "Runnable": "1.000 10.0%", "Blocked": "2.000 20.0%"}
     page.click("#thread-table tbody tr", "worker")
     assert page.facts("#trust") == {
-        "Wall time": "10.000 s", "Running": "40.0%", "Kernel": "30.0% (system calls 20.0%, page faults 10.0%)",
-        "Runnable": "10.0%", "Blocked": "20.0%", "Samples": "10,000"}
+        "Wall time": "10.000 s", "Running": "40.0%", "Runnable": "10.0%", "Blocked": "20.0%",
+        "Kernel": "30.0% (system calls 20.0%, page faults 10.0%)", "Samples": "10,000"}
     page.frame_at(0.1, 2)
     assert page.texts("#flame-tip .activities") == page.texts("#detail-activity") == [
         "Running 50.0% Kernel 37.5% (system calls 25.0%, page faults 12.5%) Runnable 12.5% "]
 
 
+def test_kernel_time_of_no_known_cause_is_set_apart_from_the_rest(made, show):
+    app, lib = made.begin()
+    made.sample([app["main"], lib["work"]], 1, activity=gmon.KERNEL, cause=gmon.PAGE_FAULT)
+    made.sample([app["main"], lib["step"]], 3, activity=gmon.KERNEL)
+    page = show(made.write())
+    assert page.facts("#trust")["Kernel"] == "100.0% (page faults 25.0%, other 75.0%)"
+    assert page.texts("#detail-activity") == ["Kernel 100.0% "]
+
+
+@pytest.mark.slow
 def test_a_click_on_a_rank_chooses_it(lab, show):
     for rank, seconds in enumerate([1, 7]):
         record_job(lab, f"rank{rank}", seconds, rank=rank, pid=200 + rank)

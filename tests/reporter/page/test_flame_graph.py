@@ -79,6 +79,7 @@ def record_recursion(lab, depth):
 
 
 @pytest.mark.parametrize("keys, last", [("", "leaf"), ("i", "main")])
+@pytest.mark.slow
 def test_the_end_of_a_stack_twenty_thousand_deep_can_be_scrolled_to(lab, show, keys, last):
     record_recursion(lab, 20_000)
     page = show()
@@ -88,6 +89,7 @@ def test_the_end_of_a_stack_twenty_thousand_deep_can_be_scrolled_to(lab, show, k
     assert page.frame_at(0.5, height / ROW_HEIGHT - 1)[0] == last
 
 
+@pytest.mark.slow
 def test_search_scrolls_to_a_match_that_is_out_of_sight(lab, show):
     record_recursion(lab, 100)
     page = show()
@@ -96,6 +98,7 @@ def test_search_scrolls_to_a_match_that_is_out_of_sight(lab, show):
     assert page.frame_at(0.5, height / ROW_HEIGHT - 1)[0] == "leaf"
 
 
+@pytest.mark.slow
 def test_inverting_keeps_the_zoom_both_ways(page):
     page.click_frame(0.9, 2)
     page.click("#flame-invert")
@@ -108,6 +111,7 @@ def test_inverting_keeps_the_zoom_both_ways(page):
     assert page.frame_at(0.1, 0) == ["all", "10.000 s, 100.0%"]
 
 
+@pytest.mark.slow
 def test_the_focus_merges_frames_between_their_callers_and_callees(page):
     page.click(f"{FUNCTIONS} tbody tr", "solve")
     page.click("#detail-focus")
@@ -123,6 +127,7 @@ def test_the_focus_merges_frames_between_their_callers_and_callees(page):
     assert page.frame_at(0.1, 2) == ["kernel", "libmath.so", "0.500 s, 5.0%"]
 
 
+@pytest.mark.slow
 def test_the_keys_cross_from_the_callees_of_the_focus_to_its_callers(page):
     page.press("/", "solve", "ENTER", "TAB", "TAB", "DOWN")
     assert page.text("#flame-tip code") == "kernel"
@@ -130,6 +135,7 @@ def test_the_keys_cross_from_the_callees_of_the_focus_to_its_callers(page):
     assert page.text("#flame-tip code") == "main"
 
 
+@pytest.mark.slow
 def test_a_function_in_many_narrow_frames_is_marked_by_a_search_and_merged_by_enter(lab, show):
     build(lab, "app", ["main", "wide", "scattered"] + [f"n{i}" for i in range(400)])
     out = gmon.Writer()
@@ -148,6 +154,7 @@ def test_a_function_in_many_narrow_frames_is_marked_by_a_search_and_merged_by_en
     assert page.frame_at(0.5, 2) == ["scattered", "app", "1.000 s, 10.0%"]
 
 
+@pytest.mark.slow
 def test_a_match_far_below_the_window_is_marked_at_its_edge(lab, show):
     record_recursion(lab, 1000)
     page = show()

@@ -3,9 +3,11 @@ import re
 
 import pytest
 
+from support import gmon_writer as gmon
 from support.job import CALLEES, CALLERS, FUNCTIONS, OBJECTS, record_job
 
 
+@pytest.mark.slow
 def test_a_click_on_a_heading_sorts_and_another_reverses(page):
     page.click(f"{FUNCTIONS} button", "Total")
     assert page.column(FUNCTIONS, "Function") == ["main", "solve", "kernel", "parse", "copy"]
@@ -25,6 +27,7 @@ def test_a_click_on_an_object_narrows_the_functions_until_the_next(page):
     assert len(page.rows(FUNCTIONS)) == 5
 
 
+@pytest.mark.slow
 def test_the_theme_follows_the_system_until_the_button_is_pressed(lab, show):
     def is_dark():
         return int(re.search(r"\d+", page.ask("body", "getComputedStyle(e).backgroundColor"))[0]) < 128
@@ -38,6 +41,7 @@ def test_the_theme_follows_the_system_until_the_button_is_pressed(lab, show):
     assert page.frame_colour(0.5, 1) != dark_frame
 
 
+@pytest.mark.slow
 def test_a_narrow_window_needs_no_sideways_scrolling(lab, show):
     record_job(lab, command=["./app", "long" * 100])
     assert show(width=400).evaluate("document.documentElement.scrollWidth") <= 400
@@ -48,6 +52,7 @@ def view_of(page):
             page.ask("#flame-invert", "e.ariaPressed"), page.text("#detail-name"), page.rows(FUNCTIONS)]
 
 
+@pytest.mark.slow
 def test_a_reload_and_a_copied_address_give_the_view_and_back_undoes_each_step(lab, page):
     views = []
     for step in [lambda: page.choose("#scope", "io"), lambda: page.press("/", "lib"),
@@ -72,6 +77,7 @@ def test_an_address_made_for_another_profile_gives_the_opening_view(lab, page):
     assert view_of(page) == opening
 
 
+@pytest.mark.slow
 def test_tab_moves_a_whole_view_and_the_keys_work_in_each(page):
     def tab():
         page.press("TAB")
@@ -94,6 +100,7 @@ def test_tab_moves_a_whole_view_and_the_keys_work_in_each(page):
 
 @pytest.mark.parametrize("place", ["#scope", "#search", "#theme", "#flame-window",
                                    f"{FUNCTIONS} [tabindex='0']"])
+@pytest.mark.slow
 def test_escape_and_slash_work_wherever_the_focus_is(page, place):
     page.click_frame(0.9, 2)
     page.ask(place, "e.focus()")
@@ -104,6 +111,7 @@ def test_escape_and_slash_work_wherever_the_focus_is(page, place):
     assert len(page.rows(FUNCTIONS)) == 5 and not page.shows("#flame-reset")
 
 
+@pytest.mark.slow
 def test_a_filter_can_be_undone_when_the_row_that_set_it_is_gone(page):
     page.click("#object-bar span", "libplain.so")
     page.choose("#scope", "app")
@@ -123,10 +131,13 @@ def test_on_a_small_screen_the_result_of_a_click_is_in_sight(lab, show):
     assert page.evaluate("[scrollY, document.documentElement.scrollHeight]") == [0, 720]
 
 
+@pytest.mark.slow
 def test_at_640_pixels_no_column_is_lost(lab, show):
     for rank in 0, 1:
-        record_job(lab, f"old{rank}", 100, rank=rank, pid=200 + rank, clock=1)
-        record_job(lab, f"new{rank}", 200, kernel_calls=10**9, rank=rank, pid=300 + rank, clock=1, run=2)
+        record_job(lab, f"old{rank}", 100, rank=rank, pid=200 + rank, clock=gmon.WALL)
+        out = record_job(lab, "unused", 200, 10**12, rank=rank, pid=300 + rank, clock=gmon.WALL, run=2)
+        out.sample([gmon.UNKNOWN], 1000, activity=gmon.KERNEL)
+        out.save(lab / f"new{rank}")
     page = show("--diff=old0 --diff=old1 new0 new1", width=640)
     tabs = page.texts("#table-tabs button")
     assert len(tabs) == 7

@@ -1,7 +1,8 @@
 """The timeline of the HTML report."""
 import pytest
 
-from support.browser import CLICK
+from support import gmon_writer as gmon
+from support.browser import CLICK, ROW_HEIGHT
 from support.job import FUNCTIONS, record_timeline
 
 BAR, BAND = 10, 20  # Heights within a track.
@@ -48,6 +49,7 @@ def test_a_stretch_has_the_figures_that_the_command_line_gives_it(lab, timeline)
     assert timeline.facts("#trust")["Blocked"] == "41.3%"
 
 
+@pytest.mark.slow
 def test_at_close_range_the_stacks_are_shown_in_order_of_time(lab, timeline):
     assert not timeline.shows("#chart")
     timeline.open(lab / "out.html", "#time=1.95-2.15")
@@ -60,6 +62,32 @@ def test_at_close_range_the_stacks_are_shown_in_order_of_time(lab, timeline):
     assert timeline.frame_at(0.4, 1, "chart")[0] == "parse"
 
 
+def test_samples_that_overlap_all_count_and_do_not_break_their_frames(made, show):
+    app, lib = made.begin(clock=gmon.WALL)
+    made.timeline()
+    waiting = made.sample([app["main"], lib["work"]], 0.6, activity=gmon.RUNNABLE)
+    running = made.sample([app["main"], lib["work"]], 0.4)
+    for i in range(100):
+        made.event(waiting, i / 100 + 0.003, i / 100 + 0.006)
+        made.event(waiting, i / 100 + 0.006, i / 100 + 0.009)
+        made.event(running, i / 100 + 0.0055, i / 100 + 0.0095)
+    page = show(made.write(), address="#time=0.1-0.2058")
+    assert page.facts("#trust")["Wall time"] == "0.103 s"
+    assert page.facts("#trust")["Running"] == "39.1%"
+    assert page.frame_at(0.5, 1, "chart") == ["work", "libwork.so", "102.8 ms, from 0.1030 s"]
+
+
+@pytest.mark.slow
+def test_the_stacks_in_order_of_time_start_where_they_begin_to_differ(made, show):
+    app, lib = made.begin()
+    made.timeline()
+    for start, name in enumerate(["work", "step"]):
+        made.event(made.sample([app["main"]] + [app["parse"]] * 40 + [lib[name]], 1), start, start + 1)
+    page = show(made.write(), address="#time=0.5-1.5")
+    assert page.frame_at(0.7, page.box("#chart-canvas")["height"] / ROW_HEIGHT - 1, "chart")[0] == "step"
+
+
+@pytest.mark.slow
 def test_the_keys_move_the_stretch(timeline):
     timeline.ask("#tracks", "e.focus()")
     timeline.press("+", "RIGHT")
@@ -68,6 +96,7 @@ def test_the_keys_move_the_stretch(timeline):
     assert timeline.facts("#trust")["Wall time"] == "20.000 s"
 
 
+@pytest.mark.slow
 def test_what_the_ring_has_dropped_stays_in_the_totals_and_cannot_be_chosen(lab, show):
     record_timeline(lab, dropped_until=4)
     page = show()
