@@ -44,5 +44,8 @@ stubs_resolve (uintptr_t first, uintptr_t second, struct stub_slot *slot)
           && has_own_symbol (object_at (stub)->stubs, code)))
     return code;
   STORE (counting->target, code);
+  /* ld.so stores STUB in the GOT with no barrier of its own.  This one pairs
+     with the one in aarch64's hook_libcall.  */
+  __atomic_thread_fence (__ATOMIC_SEQ_CST);
   return stub;
 }

@@ -102,7 +102,12 @@ FUNCTION hook_libcall
 	add	sp, sp, 96
 	.cfi_adjust_cfa_offset -96
 	ldr	x15, [sp, 48]
+	b	4f
+	/* The load has overtaken the caller's load from the GOT, which another
+	   thread has just bound.  Pairs with the fence in stubs_resolve.  */
+5:	dmb	ishld
 4:	ldr	x17, [x16, SLOT_TARGET]
+	cbz	x17, 5b
 	ldp	x13, x14, [sp, 32]
 	ldp	x11, x12, [sp, 16]
 	ldp	x9, x10, [sp], 64
