@@ -1,7 +1,5 @@
 #include "unwind/x86.h"
 
-#include "gmon/cursor.h"
-
 enum
 {
   REX_B = 1,
@@ -46,16 +44,44 @@ static const char flows[2][257] = {
 
 struct decoder
 {
-  struct cursor in;
+  const uint8_t *bytes;
+  size_t size;
+  size_t at; /* Past SIZE if the instruction is not whole.  */
   bool is_64_bit;
   unsigned address_size;
 };
 
-static inline int64_t
-read_signed (struct cursor *in, unsigned size)
+/* The patcher decodes a great deal at each start, so these are plainer than a
+   cursor.  Bytes past the end are 0.  */
+
+static inline unsigned
+peek (const struct decoder *in)
 {
-  unsigned spare = 64 - 8 * size;
-  return (int64_t)(cursor_uint (in, size) << spare) >> spare;
+  return in->at < in->size ? in->bytes[in->at] : 0;
+}
+
+static inline unsigned
+read_byte (struct decoder *in)
+{
+  unsigned byte = peek (in);
+  in->at++;
+  return byte;
+}
+
+static inline int64_t
+read_signed (struct decoder *in, unsigned size)
+{
+  in->at += size;
+  if (in->at > in->size)
+    return 0;
+  const uint8_t *bytes = in->bytes + in->at - size;
+  if (size == 4)
+    return (int32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16
+                     | (uint32_t)bytes[3] << 24);
+  int64_t value = (int8_t)bytes[--size];
+  while (size--)
+    value = value * 256 + bytes[size];
+  return value;
 }
 
 /* Returns the first byte after the prefixes.  */
@@ -63,7 +89,7 @@ static unsigned
 read_prefixes (struct decoder *decoder, struct x86_instruction *out)
 {
   unsigned byte;
-  while (forms[0][byte = cursor_u8 (&decoder->in)] == 'p')
+  while (forms[0][byte = read_byte (decoder)] == 'p')
     {
       out->rex = 0;
       if (byte >> 4 == 4 && !decoder->is_64_bit)
@@ -87,45 +113,44 @@ starts_vector_prefix (const struct decoder *decoder, unsigned byte)
 {
   if (byte != SHORT_VEX && byte != LONG_VEX && byte != EVEX && byte != XOP)
     return false;
-  unsigned next = cursor_left (&decoder->in) ? *decoder->in.at : 0;
+  unsigned next = peek (decoder);
   return byte == XOP ? next & 0x18 : decoder->is_64_bit || next >= 0xc0;
 }
 
 static void
-read_vector_prefix (struct cursor *in, unsigned kind,
+read_vector_prefix (struct decoder *decoder, unsigned kind,
                     struct x86_instruction *out)
 {
-  unsigned byte = cursor_u8 (in);
+  unsigned byte = read_byte (decoder);
   out->is_vector = true;
   out->rex = ~byte >> 5 & (kind == SHORT_VEX ? REX_R : REX_R | REX_X | REX_B);
   out->map = kind == SHORT_VEX ? 1 : byte & (kind == XOP ? 31 : 7);
   if (kind != SHORT_VEX)
-    byte = cursor_u8 (in);
+    byte = read_byte (decoder);
   out->third = ~byte >> 3 & 15;
   out->repeat = (byte & 3) == 2 ? 0xf3 : 0;
   if (kind == EVEX)
-    cursor_u8 (in);
+    read_byte (decoder);
   if (out->map == 0)
-    cursor_fail (in);
+    decoder->size = 0;
 }
 
 /* Returns the letter of FORMS.  */
 static int
 read_opcode (struct decoder *decoder, struct x86_instruction *out)
 {
-  struct cursor *in = &decoder->in;
   unsigned byte = read_prefixes (decoder, out);
   if (byte == ESCAPE)
     {
-      byte = cursor_u8 (in);
+      byte = read_byte (decoder);
       out->map = byte == 0x38 ? 2 : byte == 0x3a ? 3 : 1;
       if (out->map > 1)
-        byte = cursor_u8 (in);
+        byte = read_byte (decoder);
     }
   else if (starts_vector_prefix (decoder, byte))
     {
-      read_vector_prefix (in, byte, out);
-      byte = cursor_u8 (in);
+      read_vector_prefix (decoder, byte, out);
+      byte = read_byte (decoder);
     }
   out->opcode = byte;
   if (out->map < 2)
@@ -134,11 +159,9 @@ read_opcode (struct decoder *decoder, struct x86_instruction *out)
 }
 
 static void
-read_modrm (struct decoder *decoder, const uint8_t *start,
-            struct x86_instruction *out)
+read_modrm (struct decoder *decoder, struct x86_instruction *out)
 {
-  struct cursor *in = &decoder->in;
-  unsigned byte = cursor_u8 (in);
+  unsigned byte = read_byte (decoder);
   unsigned mode = byte >> 6, base = byte & 7;
   bool is_16_bit = decoder->address_size == 2;
   out->reg = (byte >> 3 & 7) | (out->rex & REX_R) << 1;
@@ -146,7 +169,7 @@ read_modrm (struct decoder *decoder, const uint8_t *start,
   out->is_pc_relative = mode == 0 && base == 5 && decoder->is_64_bit;
   if (mode != 3 && base == 4 && !is_16_bit)
     {
-      byte = cursor_u8 (in);
+      byte = read_byte (decoder);
       base = byte & 7;
       if ((byte >> 3 & 7) != 4 || (out->rex & REX_X))
         out->scale = 1 << (byte >> 6);
@@ -154,12 +177,12 @@ read_modrm (struct decoder *decoder, const uint8_t *start,
   bool lacks_base = mode == 0 && base == (is_16_bit ? 6 : 5);
   out->rm = base | (out->rex & REX_B) << 3;
   out->has_base = mode != 3 && !lacks_base;
-  out->displacement_at = in->at - start;
+  out->displacement_at = decoder->at;
   if (mode == 1)
-    out->displacement = (int32_t)read_signed (in, 1);
+    out->displacement = (int32_t)read_signed (decoder, 1);
   else if (mode == 2 || lacks_base)
-    out->displacement
-        = (int32_t)(is_16_bit ? read_signed (in, 2) : read_signed (in, 4));
+    out->displacement = (int32_t)(is_16_bit ? read_signed (decoder, 2)
+                                            : read_signed (decoder, 4));
 }
 
 static unsigned
@@ -209,16 +232,16 @@ x86_decode (const uint8_t *bytes, size_t size, bool is_64_bit,
             struct x86_instruction *out)
 {
   struct decoder decoder
-      = { cursor_over (bytes, size < X86_MAX_LENGTH ? size : X86_MAX_LENGTH),
-          is_64_bit, is_64_bit ? 8 : 4 };
+      = { bytes, size < X86_MAX_LENGTH ? size : X86_MAX_LENGTH, 0, is_64_bit,
+          is_64_bit ? 8 : 4 };
   *out = (struct x86_instruction){ 0 };
   int form = read_opcode (&decoder, out);
   if (form == 'm' || form == 'B' || form == 'Z' || form == 't')
-    read_modrm (&decoder, bytes, out);
-  out->immediate_size = immediate_size (&decoder, form, out);
-  if (out->immediate_size)
-    out->immediate = read_signed (&decoder.in, out->immediate_size);
+    read_modrm (&decoder, out);
+  if (form != 'm' && form != '.'
+      && (out->immediate_size = immediate_size (&decoder, form, out)))
+    out->immediate = read_signed (&decoder, out->immediate_size);
   out->flow = flow_of (out);
-  out->length = decoder.in.at - bytes;
-  return !decoder.in.failed;
+  out->length = decoder.at;
+  return decoder.at <= decoder.size;
 }

@@ -80,7 +80,8 @@ describe (struct scan *scan, const uint8_t *pairs, size_t count)
 }
 
 /* A slow walk over PART must find no jump from it to a byte that has been
-   overwritten, unless that jump has been moved too.  */
+   overwritten, unless that jump has been moved too; and no call of a counted
+   function that passes no stub.  */
 static void
 check_jumps (const struct scan *scan, const uint8_t *before,
              const struct part *from)
@@ -95,6 +96,12 @@ check_jumps (const struct scan *scan, const uint8_t *before,
       const struct part *to = is_direct (&it) && target < code->size
                                   ? part_at (scan, target)
                                   : NULL;
+      if (to && to != from && target == to->start
+          && (to->flags & (PART_IS_COUNTED | PART_HAS_ENTRY))
+                 == PART_IS_COUNTED
+          && at > part_entry (from) + from->moved + JUMP_SIZE
+          && from->parent != to - code->parts)
+        require (target_before (code->text + at) >= code->stubs);
       if (to && to->flags & PART_HAS_ENTRY && target > part_entry (to)
           && (to != from || at > part_entry (to) + to->moved))
         require (target

@@ -9,6 +9,7 @@
 
 enum
 {
+  PAGE = 4096,
   JUMP_SIZE = 5,
   SHORT_JUMP_SIZE = 2,
   NO_PART = (1 << 28) - 1

@@ -14,7 +14,6 @@
 
 enum
 {
-  PAGE = 4096,
   RECENT_BITS = 12,
   /* A thread's address space for counters, and an eighth of that for slots. */
   ROOM = 128 << 20,

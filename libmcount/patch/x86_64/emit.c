@@ -52,7 +52,8 @@ enum
   PROBE_BACK = 61,
   /* The hook's address comes before all stubs.  */
   FIRST_STUB = 16,
-  FETCH_BLOCK = 64
+  FETCH_BLOCK = 64,
+  LOOK_AHEAD = 8 /* Sites.  */
 };
 
 static void
@@ -313,8 +314,14 @@ emit_all (struct code *code, uint32_t counters, uint32_t cache,
       }
   code->site_count = kept - code->sites;
   for (const struct site *site = code->sites; site < kept; site++)
-    write_copy (code, &code->parts[site->callee],
-                code->stubs + site->stub + head_size (site));
+    {
+      const struct part *callee = &code->parts[site->callee];
+      /* The callees lie all over the object.  */
+      if (site + LOOK_AHEAD < kept)
+        __builtin_prefetch (code->text
+                            + code->parts[site[LOOK_AHEAD].callee].start);
+      write_copy (code, callee, code->stubs + site->stub + head_size (site));
+    }
   for (uint32_t i = 0; i < code->part_count; i++)
     if (code->parts[i].flags & PART_HAS_ENTRY)
       {

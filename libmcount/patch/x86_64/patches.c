@@ -10,13 +10,8 @@
 
 #include <sys/mman.h>
 
-#ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE 23
-#endif
-
 enum
 {
-  PAGE = 4096,
   LOWEST_MAPPING = 1 << 20,
   SEARCH_STEP = 16 << 20
 };
@@ -178,7 +173,7 @@ stubs_map (const struct mapped_elf *elf, size_t size)
        !start && at > (int64_t)span.end; at -= SEARCH_STEP)
     start = map_near (span, at, size);
   if (start > 0)
-    SYSCALL (madvise, start, size, MADV_POPULATE_WRITE);
+    pages_populate ((void *)start, size);
   return start > 0 ? (uint8_t *)start : NULL;
 }
 
@@ -216,9 +211,6 @@ own_code (const struct mapped_elf *elf)
       /* Older linkers put the headers and constants in the same segment.  */
       if (it->p_type == PT_LOAD && it->p_flags == (PF_R | PF_X)
           && it->p_offset)
-        {
-          SYSCALL (madvise, start & -PAGE, start % PAGE + it->p_memsz,
-                   MADV_POPULATE_WRITE);
-        }
+        pages_populate ((void *)start, it->p_memsz);
     }
 }

@@ -80,12 +80,16 @@ keeps_flags (const struct x86_instruction *it)
              || opcode >= 0xd0);
 }
 
-/* The size of the push of a register at BYTES, or 0.  */
+/* The size of the instruction at BYTES if it pushes a register or copies one
+   to another, or 0.  */
 static size_t
-push_size (const uint8_t *bytes)
+shuffle_size (const uint8_t *bytes)
 {
-  bool has_rex = *bytes == 0x41;
-  return bytes[has_rex] >> 3 == 0x50 >> 3 ? 1 + has_rex : 0;
+  bool has_rex = *bytes >> 4 == 4;
+  bytes += has_rex;
+  if (*bytes >> 3 == 0x50 >> 3)
+    return 1 + has_rex;
+  return bytes[0] == 0x89 && bytes[1] >= 0xc0 ? 2 + has_rex : 0;
 }
 
 /* Stubs change the flags, which only assembly code takes from its caller.  */
@@ -97,9 +101,9 @@ takes_flags (const struct scan *scan, const struct part *part)
   struct x86_instruction it;
   for (int i = 0; i < FLAG_SEARCH; i++)
     {
-      /* Most functions start with pushes, which need no decoding.  */
-      for (size_t size; left > 2 && (size = push_size ((const uint8_t *)at));
-           at += size)
+      /* Most functions start with these, which need no decoding.  */
+      for (size_t size;
+           left > 3 && (size = shuffle_size ((const uint8_t *)at)); at += size)
         left -= size;
       if (!left)
         left = bytes_in_segment (scan->elf, at, PF_R | PF_X);

@@ -26,34 +26,64 @@ starts_as_function (const struct eh_frame *frames, const struct eh_fde *fde)
 
 /* Its first operation is DW_CFA_advance_loc, or it has none.  */
 static bool
-starts_with_cie (const struct eh_fde *fde)
+starts_with_cie (struct cursor program)
 {
-  struct cursor in = fde->program;
   unsigned first = 0;
-  while (!first && cursor_left (&in))
-    first = cursor_u8 (&in);
+  while (!first && cursor_left (&program))
+    first = cursor_u8 (&program);
   return !first || (first > 0x40 && first < 0x80);
+}
+
+/* The FDE that most functions have: without augmentation data, and with the
+   same CIE as the one before.  Knowing it spares reading that CIE again.  */
+struct plain_fde
+{
+  uint32_t length;
+  uint32_t cie_distance;
+  int32_t start;
+  uint32_t size;
+  uint8_t augmentation_size;
+} __attribute__ ((packed));
+
+/* If the FDE at OFFSET is plain, has the CIE at CIE and starts with its row,
+   the size of its code.  Otherwise 0.  */
+static uint32_t
+plain_size (const struct eh_frame *frames, uint64_t offset, uint64_t cie)
+{
+  struct cursor in = eh_frame_cursor (frames, offset);
+  const struct plain_fde *fde = (const void *)cursor_bytes (&in, sizeof *fde);
+  if (!fde || offset + 4 - fde->cie_distance != cie || fde->augmentation_size)
+    return 0;
+  size_t rest = (size_t)fde->length + 4 - sizeof *fde;
+  return rest <= cursor_left (&in)
+                 && starts_with_cie (cursor_over (in.at, rest))
+             ? fde->size
+             : 0;
 }
 
 static void
 add_parts (struct scan *scan, const struct unwind_tables *tables)
 {
-  /* Most FDEs start with the row of their CIE, which is mostly the same.  */
-  const uint8_t *known_cie = NULL;
-  bool is_function = false;
+  const struct eh_frame *frames = &tables->frames;
+  uint64_t plain_cie = UINT64_MAX; /* Its row is that of a function's start. */
   for (size_t i = 0; i < tables->count; i++)
     {
+      uint64_t offset = tables->fde_base + tables->index[i].fde;
+      uintptr_t start = tables->header + tables->index[i].start;
+      uint32_t size = plain_size (frames, offset, plain_cie);
       struct eh_fde fde;
-      if (!eh_frame_fde_at (&tables->frames,
-                            tables->header + tables->index[i].fde
-                                - tables->frames.address,
-                            &fde))
-        continue;
-      const uint8_t *cie = starts_with_cie (&fde) ? fde.cie.program.at : NULL;
-      if (!cie || cie != known_cie)
-        is_function = starts_as_function (&tables->frames, &fde);
-      known_cie = cie;
-      scan_add_part (scan, fde.start, fde.end, is_function);
+      if (size)
+        scan_add_part (scan, start, start + size, true);
+      else if (eh_frame_fde_at (frames, offset, &fde))
+        {
+          bool is_function = starts_as_function (frames, &fde);
+          if (is_function && starts_with_cie (fde.program)
+              && !frames->is_debug_frame && fde.cie.has_augmentation_data
+              && fde.cie.pointer_encoding == (EH_FROM_HERE | EH_S32))
+            plain_cie = offset + 4
+                        - (uint32_t)load_int32 (frames->bytes + offset + 4);
+          scan_add_part (scan, fde.start, fde.end, is_function);
+        }
     }
   scan_index_parts (scan);
 }

@@ -5,6 +5,12 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/patch/x86_64/skim.h"
 
+#include <sys/mman.h>
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
 enum
 {
   STRETCH = 64,
@@ -12,7 +18,10 @@ enum
   XBEGIN = 0xc7,
   INT3 = 0xcc,
   MOST_STRAYS = 8,
-  LONGEST_PADDING = 200
+  LONGEST_PADDING = 200,
+  /* How much is skimmed at a time.  */
+  BATCH_PARTS = 96,
+  BATCH_BYTES = 32 << 10
 };
 
 static void
@@ -49,14 +58,29 @@ pages_unmap (void *start, size_t size)
     SYSCALL (munmap, start, size);
 }
 
+void
+pages_populate (void *start, size_t size)
+{
+  uintptr_t offset = (uintptr_t)start % PAGE;
+  SYSCALL (madvise, (char *)start - offset, size + offset,
+           MADV_POPULATE_WRITE);
+}
+
 /* Room is made for the worst that code can be; only pages that are used take
    memory.  A site takes at least 2 bytes of code, and a table 6.  */
+
+static size_t
+room_for_finds (const struct code *code)
+{
+  return code->size / 2 + 2 * BATCH_PARTS;
+}
 
 static size_t
 scratch_size (const struct scan *scan)
 {
   size_t size = scan->code.size;
   return (size / 6 + 1) * sizeof *scan->tables
+         + room_for_finds (&scan->code) * sizeof *scan->finds
          + (scan->slot_count + size / STRETCH + 1) * sizeof (uint32_t)
          + size / 8 + 1;
 }
@@ -77,9 +101,12 @@ scan_start (struct scan *scan)
       return false;
     }
   code->sites = (struct site *)(code->parts + scan->most_parts + 1);
-  scan->slots = (uint32_t *)(scan->tables + code->size / 6 + 1);
+  scan->finds = (struct find *)(scan->tables + code->size / 6 + 1);
+  scan->slots = (uint32_t *)(scan->finds + room_for_finds (code));
   scan->first_parts = scan->slots + scan->slot_count;
   scan->pinned = (uint8_t *)(scan->first_parts + code->size / STRETCH + 1);
+  pages_populate (code->parts, scan->most_parts * sizeof *code->parts);
+  pages_populate (scan->first_parts, code->size / STRETCH * sizeof (uint32_t));
   return true;
 }
 
@@ -344,9 +371,14 @@ static void
 add_table (struct scan *scan, const struct part *part, uintptr_t address,
            uint32_t entry_size)
 {
-  if (part && address % 4 == 0)
-    scan->tables[scan->table_count++]
-        = (struct table){ address, part - scan->code.parts, entry_size };
+  if (!part || address % 4)
+    return;
+  struct table table = { address, part - scan->code.parts, entry_size };
+  /* An interpreter jumps through the same table from many places.  */
+  if (!scan->table_count
+      || memcmp (&scan->tables[scan->table_count - 1], &table, sizeof table)
+             != 0)
+    scan->tables[scan->table_count++] = table;
 }
 
 /* The addresses that IT computes.  PART may be null.  */
@@ -372,24 +404,23 @@ note_operands (struct scan *scan, const struct part *part,
 }
 
 static void
-note_instruction (struct scan *scan, struct part *part,
-                  const struct find *find)
+note_instruction (struct scan *scan, struct part *part, uint32_t start,
+                  uint32_t end)
 {
   struct x86_instruction it;
-  x86_decode (scan->code.text + find->start, find->end - find->start, true,
-              &it);
+  x86_decode (scan->code.text + start, end - start, true, &it);
   struct transfer transfer
-      = { find->end, find->end + it.immediate,
+      = { end, end + it.immediate,
           it.flow == X86_CALL   ? SITE_CALL
           : it.flow == X86_JUMP ? SITE_JUMP
                                 : SITE_BRANCH,
           it.immediate_size != 4 || it.opcode == XBEGIN, it.length };
   if (is_direct (&it))
     note_transfer (scan, part, transfer);
-  else if (calls_hook (scan, &it, find->end))
-    add_site (scan, find->end, it.length, SITE_HOOK);
+  else if (calls_hook (scan, &it, end))
+    add_site (scan, end, it.length, SITE_HOOK);
   else
-    note_operands (scan, part, &it, find->end);
+    note_operands (scan, part, &it, end);
   scan->may_use_tables |= it.flow == X86_INDIRECT_JUMP;
 }
 
@@ -397,18 +428,19 @@ note_instruction (struct scan *scan, struct part *part,
 static inline void
 note_find (struct scan *scan, struct part *part, const struct find *find)
 {
-  const uint8_t *end = scan->code.text + find->end;
-  if ((find->kind != FIND_CALL && find->kind != FIND_JUMP)
-      || end[-JUMP_SIZE] > 0xe9)
-    note_instruction (scan, part, find);
+  uint32_t end = find_end (find);
+  const uint8_t *next = scan->code.text + end;
+  if ((find_kind (find) != FIND_CALL && find_kind (find) != FIND_JUMP)
+      || next[-JUMP_SIZE] > 0xe9)
+    note_instruction (scan, part, find->start, end);
   else
     note_transfer (scan, part,
-                   (struct transfer){
-                       find->end, (int64_t)find->end + load_int32 (end - 4),
-                       end[-JUMP_SIZE] == 0xe8   ? SITE_CALL
-                       : end[-JUMP_SIZE] == 0xe9 ? SITE_JUMP
-                                                 : SITE_BRANCH,
-                       false, find->end - find->start });
+                   (struct transfer){ end,
+                                      (int64_t)end + load_int32 (next - 4),
+                                      next[-JUMP_SIZE] == 0xe8   ? SITE_CALL
+                                      : next[-JUMP_SIZE] == 0xe9 ? SITE_JUMP
+                                                                 : SITE_BRANCH,
+                                      false, end - find->start });
 }
 
 /* The targets lie all over the object, so their parts are fetched together. */
@@ -417,9 +449,10 @@ note_finds (struct scan *scan, struct part *part, const struct find *finds,
             size_t count)
 {
   for (const struct find *it = finds; it < finds + count; it++)
-    if (it->end - it->start >= JUMP_SIZE)
+    if (find_end (it) - it->start >= JUMP_SIZE)
       {
-        uint32_t target = it->end + load_int32 (scan->code.text + it->end - 4);
+        uint32_t target
+            = find_end (it) + load_int32 (scan->code.text + find_end (it) - 4);
         __builtin_prefetch (
             scan->code.parts
             + scan->first_parts[lesser (target, scan->code.size) / STRETCH]);
@@ -450,29 +483,24 @@ distrust (struct scan *scan, struct part *part, uint32_t first_site)
 
 /* Returns whether the padding after PART is free.  */
 static bool
-scan_part (struct scan *scan, struct part *part)
+scan_part (struct scan *scan, struct part *part, const struct skim *skim)
 {
-  const uint8_t *text = scan->code.text;
-  uint32_t end = part_end (part), first_site = scan->code.site_count;
+  uint32_t first_site = scan->code.site_count;
   size_t table_count = scan->table_count;
-  struct skim skim;
-  skim.text = text;
-  skim.part = part;
-  skim.at = part->start;
-  skim.readable = skim.at + bytes_of_code (scan, (uintptr_t)text + skim.at);
-  skim.first_address = (uintptr_t)text;
-  skim.address_count = scan->is_fixed ? scan->code.size : 0;
   if (scan->runs_on)
     note_entering (scan, part - (part > scan->code.parts), part);
-  for (scan->may_use_tables = false; skim.at < end;)
-    note_finds (scan, part, skim.finds, skim_on (&skim));
+  scan->may_use_tables = false;
+  note_finds (scan, part, skim->finds, skim->count);
   if (!scan->may_use_tables)
     scan->table_count = table_count;
 
-  struct x86_instruction last;
+  /* Most parts end with ret or jmp, which need no decoding.  */
+  const uint8_t *bytes = scan->code.text + skim->last;
+  struct x86_instruction last = { .flow = X86_JUMP };
   bool is_sound
-      = skim.at == end
-        && x86_decode (text + skim.last, end - skim.last, true, &last);
+      = !skim->has_failed
+        && (*bytes == 0xc3 || *bytes == 0xe9
+            || x86_decode (bytes, part_end (part) - skim->last, true, &last));
   if (!is_sound)
     distrust (scan, part, first_site);
   scan->runs_on = !is_sound || runs_on_after (&last);
@@ -484,8 +512,10 @@ static void
 scan_words (struct scan *scan, uintptr_t start, uintptr_t end)
 {
   uintptr_t text = (uintptr_t)scan->code.text, size = scan->code.size;
-  for (uintptr_t at = round_up (start, 8); scan->is_fixed && at + 8 <= end;
-       at += 8)
+  if (!scan->is_fixed)
+    return;
+#pragma GCC unroll 4
+  for (uintptr_t at = round_up (start, 8); at < (end & -8); at += 8)
     if (*(const uintptr_t *)at - text < size)
       scan_note_address (scan, *(const uintptr_t *)at, PART_IS_POINTED_AT);
 }
@@ -556,21 +586,48 @@ read_table (struct scan *scan, const struct table *table)
     }
 }
 
+/* Scan some parts from FIRST on, and return the one after them.  */
+static struct part *
+scan_batch (struct scan *scan, struct part *first)
+{
+  struct code *code = &scan->code;
+  const struct part *end = code->parts + code->part_count;
+  struct skim skims[BATCH_PARTS], *skim = skims;
+  struct find *finds = scan->finds;
+  struct part *part = first;
+  for (; part < end && skim < skims + BATCH_PARTS
+         && part->start - first->start < BATCH_BYTES;
+       finds += most_finds (part++))
+    *skim++ = (struct skim){
+      .part = part,
+      .readable = part->start
+                  + bytes_of_code (scan, (uintptr_t)code->text + part->start),
+      .finds = finds
+    };
+  skim_parts (code->text, scan->is_fixed ? code->size : 0, skims,
+              skim - skims);
+
+  for (struct part *it = first; it < part; it++)
+    {
+      bool has_left = scan_part (scan, it, &skims[it - first]);
+      uint32_t padding = scan_gap (scan, part_end (it), it[1].start);
+      if (has_left)
+        it->padding_end = lesser (padding, LONGEST_PADDING);
+      if (it + 1 < end)
+        code->undescribed += it[1].start - part_end (it) - padding;
+    }
+  return part;
+}
+
 void
 scan_text (struct scan *scan)
 {
   struct code *code = &scan->code;
   scan_gap (scan, 0, code->parts->start);
-  for (uint32_t i = 0; i < code->part_count; i++)
-    {
-      struct part *part = &code->parts[i];
-      bool has_left = scan_part (scan, part);
-      uint32_t padding = scan_gap (scan, part_end (part), part[1].start);
-      if (has_left)
-        part->padding_end = lesser (padding, LONGEST_PADDING);
-      if (i + 1 < code->part_count)
-        code->undescribed += part[1].start - part_end (part) - padding;
-    }
+  /* Few objects have fewer sites than this.  */
+  pages_populate (code->sites, code->size / 128 * sizeof *code->sites);
+  for (struct part *part = code->parts; part < code->parts + code->part_count;)
+    part = scan_batch (scan, part);
   for (size_t i = 0; i < scan->table_count; i++)
     read_table (scan, &scan->tables[i]);
   for (size_t i = 0; i < scan->elf->segment_count; i++)

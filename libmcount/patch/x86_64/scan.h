@@ -37,6 +37,7 @@ struct scan
     uint32_t entry_size;
   } * tables;
   size_t table_count;
+  struct find *finds;  /* Room for skim.c.  */
   bool may_use_tables; /* The part that is being scanned.  */
   bool runs_on;        /* The last instruction is followed by the next.  */
 };
@@ -83,6 +84,9 @@ size_t bytes_in_segment (const struct mapped_elf *elf, uintptr_t address,
 
 /* Undo pages_map.  START may be null.  */
 void pages_unmap (void *start, size_t size);
+
+/* Have the kernel make these pages writable at once, not fault by fault.  */
+void pages_populate (void *start, size_t size);
 
 static inline bool
 has_bit (const uint8_t *bits, uint32_t at)

@@ -16,15 +16,22 @@ search_pair (const uint8_t *start, size_t size, char first, char second,
   size_t at = 0;
   for (; at + BLOCK + 2 <= size; at += BLOCK)
     {
-      uint64_t bits = 0;
+      bytes hits[BLOCK / sizeof (bytes)], any = { 0 };
 #pragma GCC unroll 4
       for (size_t i = 0; i < BLOCK; i += sizeof (bytes))
         {
           bytes next = *(const bytes *)(text + at + i + 1);
-          bytes hits = (bytes)((*(const bytes *)(text + at + i) == first)
-                               & ((next == second) | (next == other)));
-          bits |= (uint64_t)__builtin_ia32_pmovmskb128 (hits) << i;
+          any |= hits[i / sizeof (bytes)]
+              = (bytes)((*(const bytes *)(text + at + i) == first)
+                        & ((next == second) | (next == other)));
         }
+      if (!__builtin_ia32_pmovmskb128 (any))
+        continue;
+      uint64_t bits = 0;
+#pragma GCC unroll 4
+      for (size_t i = 0; i < BLOCK; i += sizeof (bytes))
+        bits |= (uint64_t)__builtin_ia32_pmovmskb128 (hits[i / sizeof (bytes)])
+                << i;
       for (; bits; bits &= bits - 1)
         found (context, start + at + __builtin_ctzll (bits));
     }

@@ -12,7 +12,9 @@ enum
 {
   /* A jump within a part matters only if it leads to these first bytes.  */
   INNER_TARGETS = 16,
-  MOST_FINDS = 128
+  /* A form holds a length and an enum find_kind.  */
+  LENGTH_MASK = 15,
+  KIND_SHIFT = 4
 };
 
 enum find_kind
@@ -25,29 +27,49 @@ enum find_kind
   FIND_OTHER /* It computes an address, goes through one, or is rare.  */
 };
 
+/* An instruction that may matter.  Some prefixes may lie before START.  */
+struct find
+{
+  uint32_t start;
+  uint32_t form;
+};
+
 /* A walk over the instructions of one part.  */
 struct skim
 {
-  const uint8_t *text;
+  /* The caller sets these.  FINDS has room for most_finds.  */
   const struct part *part;
   uint32_t readable; /* Where the part's segment ends.  */
-  /* Constants in this range may be addresses of code.  */
-  uint32_t first_address;
-  uint32_t address_count;
+  struct find *finds;
 
-  uint32_t at;   /* Past the part's end if it does not decode.  */
-  uint32_t last; /* Where the instruction before AT starts.  */
-  struct find
-  {
-    uint32_t start; /* Some prefixes may lie before this.  */
-    uint32_t end;
-    uint32_t kind;
-  } finds[MOST_FINDS];
+  size_t count;
+  uint32_t last;   /* Where its last instruction starts.  */
+  bool has_failed; /* It does not decode, or not up to its very end.  */
 };
+
+static inline size_t
+most_finds (const struct part *part)
+{
+  return part->size / 2 + 2;
+}
+
+static inline uint32_t
+find_end (const struct find *find)
+{
+  return find->start + (find->form & LENGTH_MASK);
+}
+
+static inline enum find_kind
+find_kind (const struct find *find)
+{
+  return find->form >> KIND_SHIFT;
+}
 
 void skim_init (void);
 
-/* Move on, and return how many instructions have been put in FINDS.  */
-size_t skim_on (struct skim *skim);
+/* Make COUNT walks over TEXT.  Constants from TEXT up to TEXT + FIXED_SIZE are
+   taken for its addresses.  */
+void skim_parts (const uint8_t *text, uint32_t fixed_size, struct skim *skims,
+                 size_t count);
 
 #endif
