@@ -50,6 +50,34 @@ def test_both_hooks_in_one_function_count_it_once(lab):
     assert_library_counts(lab.profile())
 
 
+@native_only("it needs clang's linker")
+def test_a_hook_that_was_inlined_at_link_time_is_not_its_callers(lab):
+    need("clang", "ld.lld")
+    (lab / "main.c").write_text("void inner (void);\n"
+                                "int main (void) { for (int i = 0; i < 30; i++) inner (); }\n")
+    (lab / "inner.c").write_text("volatile int done;\nvoid inner (void) { done++; }\n")
+    lab.cc("-pg -flto -fuse-ld=lld main.c inner.c -o app", "clang")
+    lab.record("./app")
+    lab.profile().assert_calls({"main": 1})
+    assert "link-time optimization has inlined functions" in " ".join(lab.report().split())
+
+
+@pytest.mark.parametrize("in_library", [True, False])
+def test_an_inline_function_with_a_copy_that_is_not_instrumented_has_no_count(lab, in_library):
+    inline = "inline __attribute__ ((always_inline)) int next (int n) { return n + 1; }\n"
+    (lab / "plain.c").write_text(inline + "extern int next (int);\nint (*volatile pointer) (int) = next;\n"
+                                 "int far (int n) { return pointer (n); }\n")
+    (lab / "main.c").write_text(inline + "int far (int);\n"
+                                "int main (int n, char **words) { return next (n) != far (n); }\n")
+    lab.cc("-fPIC plain.c " + ("-shared -o libplain.so" if in_library else "-c"))
+    lab.cc("-finstrument-functions main.c -o app " + ("-lplain" if in_library else "plain.o"))
+    lab.record("./app")
+    profile = lab.profile()
+    assert profile["main"]["calls"] == 1 and not any(row["calls"] for row in profile.rows("next"))
+    assert "have a copy that is not instrumented" in " ".join(lab.report().split())
+
+
+@pytest.mark.loader
 def test_time_goes_to_the_library_that_was_loaded_then(lab):
     build_loading(lab)
     lab.record("./app in_turn 0.1")
@@ -58,6 +86,7 @@ def test_time_goes_to_the_library_that_was_loaded_then(lab):
     assert seconds == pytest.approx([0.1, 0.2, 0.3], rel=0.25)
 
 
+@pytest.mark.loader
 def test_a_new_namespace_is_counted_and_sampled(lab):
     build_loading(lab)
     if lab.record("./app new_namespace", env={"LD_AUDIT": ""}, status=None).returncode:
@@ -83,6 +112,7 @@ def test_a_relative_path_is_kept_as_an_absolute_one(lab):
     assert lab.profile()["inside@one.so"]["object"] == str(lab / "one.so")
 
 
+@pytest.mark.loader
 def test_the_module_named_twice_counts_once(lab):
     build_loading(lab)
     assert lab.record("./app in_turn", env={"LD_AUDIT": f"{MODULE}:{MODULE}"}).stderr == ""
@@ -96,11 +126,13 @@ def counting(lab, request):
     return lab
 
 
+@pytest.mark.pointers
 def test_threads_lose_no_call(counting):
     counting.record("./counting threads")
     counting.profile().assert_calls({"many_steps": 16, ("steps", "step"): 3_200_000})
 
 
+@pytest.mark.loader
 def test_calls_at_the_very_end_of_a_thread_count(counting):
     counting.record("./counting thread_ends")
     counting.profile().assert_calls({"c11_routine": 20, "cancelled_routine": 20,
@@ -123,6 +155,7 @@ def test_arguments_and_errno_pass_through_the_hook(counting):
 
 
 @pytest.mark.parametrize("hook", HOOKS)
+@pytest.mark.pointers
 def test_exceptions_disturb_nothing(lab, hook):
     (lab / "main.cc").write_text('extern "C" int throw_and_catch (int);\n'
                                  "int main () { return throw_and_catch (300) != 300; }\n")
@@ -145,6 +178,7 @@ def test_a_nested_function_keeps_its_chain_and_its_caller(lab, hook):
 
 
 @native_only("takes too long")
+@pytest.mark.slow
 def test_twenty_thousand_threads_leave_a_small_file(lab):
     lab.cc("-pg easily_lost_calls.c -o counting")
     lab.record("./counting short_threads", timeout=600)
@@ -153,6 +187,7 @@ def test_twenty_thousand_threads_leave_a_small_file(lab):
 
 
 @native_only("takes too long")
+@pytest.mark.slow
 def test_one_counter_passes_32_bits(lab):
     lab.cc("-pg easily_lost_calls.c -o counting")
     lab.record("./counting past_32_bits", timeout=600)

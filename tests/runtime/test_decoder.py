@@ -6,7 +6,7 @@ import pytest
 
 from support.lab import SOURCE, need
 
-pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="it reads this machine's own code")
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 code is decoded")
 
 
 @pytest.mark.parametrize("option, least", [

@@ -49,6 +49,8 @@ def is_counted(profile, name):
 @pytest.mark.parametrize("library, app", [
     ("-Wl,-z,lazy", "-Wl,-z,lazy"), ("-Wl,-z,now", "-Wl,-z,now"), ("-fno-plt", "-fno-plt"),
     ("", "-fno-pie -no-pie"), ("-Wl,--hash-style=sysv", ""), ("-Wl,-z,noseparate-code", "")])
+@pytest.mark.loader
+@pytest.mark.pointers
 def test_counts_are_exact_however_calls_are_bound(lab, library, app):
     build(lab, library, app)
     profile = record_unchanged(lab, ["./app", "calls"], ONE)
@@ -106,18 +108,21 @@ def test_registers_reach_the_function(lab):
 
 
 @native_only("vfork is a fork")
+@pytest.mark.loader
 def test_setjmp_and_vfork_return_twice(lab):
     build(lab)
     record_unchanged(lab, ["./app", "jumps"]).assert_calls(
         {("jumps", "_setjmp"): 4, ("jumps", "vfork"): 4, "call_back": 4, "waitpid": 4})
 
 
+@pytest.mark.pointers
 def test_exceptions_pass(lab):
     lab.library("libcounted.so", LIBRARY)
     lab.cc("libcalls_thrower.cc -lcounted -o app", CXX)
     record_unchanged(lab, ["./app"]).assert_calls({"call_back": 5, "__cxa_throw": 5, "__cxa_begin_catch": 5})
 
 
+@pytest.mark.pointers
 def test_threads_lose_no_call_and_wrapped_functions_count(lab):
     build(lab)
     record_unchanged(lab, ["./app", "threads"]).assert_calls(

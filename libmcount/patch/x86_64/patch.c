@@ -162,7 +162,7 @@ count_calls (struct patch *patch, const struct dynamic *dynamic)
 {
   struct scan scan;
   if (!patch->object->tables.count)
-    return "it has no unwind data, by which its functions would be found";
+    return "it has no .eh_frame_hdr, by which its functions would be found";
   own_code (&dynamic->elf);
   if (!scan_object (&scan, dynamic, patch->object))
     return NO_MEMORY;
