@@ -17,7 +17,7 @@ enum
   MAX_PAGES_LEARNT = 64
 };
 
-void (*after_walk) (struct stack *, struct memory *);
+void (*after_walk) (struct stack *, struct own_memory *);
 
 static struct code_range
 find (struct address_space *space, uintptr_t address)
@@ -200,7 +200,7 @@ unwind_context (struct unwinder *unwinder, const ucontext_t *context,
     learn_stack (unwinder, values[STACK_REGISTER],
                  stack->frames[stack->depth - 1].sp);
   if (after_walk)
-    after_walk (stack, space.stack);
+    after_walk (stack, &data);
 }
 
 void
@@ -222,5 +222,5 @@ unwind_blocked (struct unwinder *unwinder, uintptr_t pc, uintptr_t sp,
   struct address_space space = own_space (&data, &code);
   walk_blocked (&unwinder->rules, &space, pc, sp, stack);
   if (after_walk)
-    after_walk (stack, space.stack);
+    after_walk (stack, &data);
 }

@@ -23,7 +23,7 @@ struct object;
 
 /* If not null, this is called after each walk, and may rewrite STACK.  MEMORY
    is what the walk has read the stack through.  */
-extern void (*after_walk) (struct stack *stack, struct memory *memory);
+extern void (*after_walk) (struct stack *stack, struct own_memory *memory);
 
 /* Add the unwind data that is only in OBJECT's file to its tables, once.  A
    walk does so when it first meets code that they do not describe.  */

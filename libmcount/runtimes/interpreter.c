@@ -1,7 +1,6 @@
 #include "libmcount/runtimes/interpreter.h"
 
 #include "libmcount/base/bytes.h"
-#include "libmcount/base/own_memory.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/runtimes/python.h"
 #include "libmcount/store/names.h"
@@ -9,7 +8,8 @@
 
 enum
 {
-  VERSION_3_10 = 0x030a00f0
+  VERSION_3_10 = 0x030a00f0,
+  PAGES_KEPT = 128
 };
 
 static struct python *python;
@@ -141,11 +141,44 @@ interpreter_start_file (void)
     note_stranger ();
 }
 
+/* Python's frames lead to and fro among more pages than an own_memory keeps in
+   mind, and asking the kernel about each again would be most of the cost.  */
+struct heap
+{
+  struct memory memory;
+  uintptr_t readable[PAGES_KEPT];
+};
+
+static size_t
+read_heap (struct memory *memory, uintptr_t address, void *to, size_t size)
+{
+  uintptr_t page = address - address % PROBE_SIZE, end = page;
+  for (; end - page < address - page + size; end += PROBE_SIZE)
+    {
+      uintptr_t *known
+          = &((struct heap *)memory)->readable[end / PROBE_SIZE % PAGES_KEPT];
+      if (!end || (*known != end && !is_readable (end)))
+        return 0;
+      *known = end;
+    }
+  *memory = (struct memory){ page, end - page, (const void *)page, read_heap };
+  /* Most reads are of one word, for which a call costs more than the copy.  */
+  if (size == sizeof (uintptr_t))
+    __builtin_memcpy (to, (const void *)address, sizeof (uintptr_t));
+  else
+    memcpy (to, (const void *)address, size);
+  return size;
+}
+
 void
-interpreter_join_frames (struct memory *own, struct memory *shared,
-                         struct stack *stack)
+interpreter_join_frames (struct own_memory *own, struct stack *stack)
 {
   struct python *current = LOAD (python);
-  if (current)
-    python_join_frames (current, own, shared, stack);
+  if (!current)
+    return;
+  uint8_t window[WINDOW_SIZE];
+  struct own_memory shared = own_memory (window);
+  struct heap heap = { .memory.read = read_heap };
+  python_join_frames (current, own->window ? &own->memory : &heap.memory,
+                      &shared.memory, stack);
 }

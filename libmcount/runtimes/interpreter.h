@@ -4,6 +4,7 @@
 #ifndef LIBMCOUNT_RUNTIMES_INTERPRETER_H
 #define LIBMCOUNT_RUNTIMES_INTERPRETER_H
 
+#include "libmcount/base/own_memory.h"
 #include "libmcount/objects/dynamic.h"
 #include "unwind/walk.h"
 
@@ -14,8 +15,8 @@ void interpreter_on_object (const struct dynamic *dynamic,
 /* A profile has been opened.  Signals are blocked.  */
 void interpreter_start_file (void);
 
-/* python_join_frames, if there is an interpreter.  */
-void interpreter_join_frames (struct memory *own, struct memory *shared,
-                              struct stack *stack);
+/* python_join_frames, if there is an interpreter.  STACK was read through
+   OWN.  */
+void interpreter_join_frames (struct own_memory *own, struct stack *stack);
 
 #endif

@@ -27,13 +27,11 @@ static struct object *go_program;
 static const struct dynamic *first_libc;
 
 static void
-name_frames (struct stack *stack, struct memory *own)
+name_frames (struct stack *stack, struct own_memory *own)
 {
-  uint8_t window[WINDOW_SIZE];
-  struct own_memory shared = own_memory (window);
-  interpreter_join_frames (own, &shared.memory, stack);
-  move_remapped_frames (stack, own);
-  gmon_ref ref = jit_name_frames (&jit, own, stack, 0, &generated);
+  interpreter_join_frames (own, stack);
+  move_remapped_frames (stack, &own->memory);
+  gmon_ref ref = jit_name_frames (&jit, &own->memory, stack, 0, &generated);
   if (ref)
     STORE (generated.ref, ref);
 }
