@@ -106,7 +106,7 @@ go_row (const struct unwind_tables *tables, struct memory *code, uintptr_t pc,
   if (is_named (function.name, "runtime.asyncPreempt")
       || is_named (function.name, "runtime.sigpanic"))
     return CALL_PUSHES ? GO_FRAME_INTERRUPTS : GO_FRAME_ROOT;
-  if (CALL_PUSHES && !is_running
+  if (CALL_PUSHES > 0 && !is_running
       && is_named (function.name, "runtime.asmcgocall"))
     return find_slot (code, pc, slot) ? GO_FRAME_CALLS_C : GO_FRAME_OPAQUE;
   return function.flags & GO_WRITES_SP ? follow_switch (

@@ -6,7 +6,7 @@ enum
 {
   /* Damaged lists may be circles.  */
   MAX_FRAMES_VISITED = 8 * MAX_STACK_DEPTH,
-  MAX_THREADS_VISITED = 16384,
+  MAX_SEARCH_STEPS = 1 << 16,
   OWNED_BY_C_STACK = 3,
   MAX_LOOP_FRAME_SIZE = 64 * 1024,
   /* _PyFunction_Vectorcall is at most so many frames above the loop.  */
@@ -124,14 +124,17 @@ loop_frame (const struct python *python, const struct stack_frame *frame,
   return NULL;
 }
 
-/* Whether THREAD is the state of the one that STACK belongs to.  */
+/* Whether THREAD is the state of the one that STACK belongs to.  The frames
+   that this takes are added to *VISITED.  */
 static bool
 is_thread_of (const struct python *python, struct memory *memory,
-              uintptr_t thread, const struct stack *stack)
+              uintptr_t thread, const struct stack *stack, unsigned *visited)
 {
   struct chain chain = chain_of (python, memory, thread);
   struct group group;
-  return next_group (&chain, &group)
+  bool has_group = next_group (&chain, &group);
+  *visited += chain.visited;
+  return has_group
          && loop_frame (python, stack->frames, stack->frames + stack->depth,
                         group.anchor);
 }
@@ -146,13 +149,13 @@ search_thread (const struct python *python, struct memory *memory,
   unsigned visited = 0;
   for (uintptr_t interpreter
        = python_word (&in, python->runtime, RUNTIME_INTERPRETERS);
-       interpreter && visited++ < MAX_THREADS_VISITED;
+       interpreter && visited++ < MAX_SEARCH_STEPS;
        interpreter = python_word (&in, interpreter, INTERPRETER_NEXT))
     for (uintptr_t thread
          = python_word (&in, interpreter, INTERPRETER_THREADS);
-         thread && visited++ < MAX_THREADS_VISITED;
+         thread && visited++ < MAX_SEARCH_STEPS;
          thread = python_word (&in, thread, THREAD_NEXT))
-      if (is_thread_of (python, memory, thread, stack))
+      if (is_thread_of (python, memory, thread, stack, &visited))
         return thread;
   return 0;
 }
@@ -170,7 +173,7 @@ find_thread (struct python *python, struct memory *own, struct memory *shared,
   if (thread
       && python_word (&in, thread, THREAD_ID)
              == recall (python->threads, PYTHON_THREADS, id_key)
-      && is_thread_of (python, own, thread, stack))
+      && is_thread_of (python, own, thread, stack, &(unsigned){ 0 }))
     return thread;
   if ((thread = search_thread (python, shared, stack)))
     {

@@ -90,11 +90,10 @@ add_object (struct dl_phdr_info *info, size_t size, void *program)
   struct object *object = &objects[object_count++];
   (void)size;
   object->path = *info->dlpi_name ? info->dlpi_name : program;
+  object->facts.bias = info->dlpi_addr;
   for (int i = 0; i < info->dlpi_phnum; i++)
     {
       const ElfW (Phdr) *segment = &info->dlpi_phdr[i];
-      if (segment->p_type == PT_LOAD && !segment->p_offset)
-        object->header = (const void *)(info->dlpi_addr + segment->p_vaddr);
       if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X))
         {
           object->start = info->dlpi_addr + segment->p_vaddr;
