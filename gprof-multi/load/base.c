@@ -8,21 +8,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-static uint64_t
-digest_of (const uint64_t *words, size_t count)
-{
-  uint64_t digest = 0;
-  for (size_t i = 0; i < count; i++)
-    {
-      uint64_t word = words[i];
-      digest = gmon_digest (digest, &word, sizeof word);
-    }
-  return digest;
-}
-
 #define DIGEST(...)                                                           \
-  digest_of ((const uint64_t[]){ __VA_ARGS__ },                               \
-             COUNT_OF (((const uint64_t[]){ __VA_ARGS__ })))
+  hash_words ((const uint64_t[]){ __VA_ARGS__ },                              \
+              COUNT_OF (((const uint64_t[]){ __VA_ARGS__ })))
 
 /* Keys of a process's own amounts.  */
 enum

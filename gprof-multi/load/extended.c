@@ -231,7 +231,7 @@ add_section (struct section *section, void *context)
   add_quality (loader, section);
   add_figures (loader, sighting);
   if (loader->request->pack)
-    pack_add_section (loader->request->pack, section);
+    pack_add_section (loader->request->pack, loader->profile, section);
   return true;
 }
 

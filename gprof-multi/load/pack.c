@@ -21,29 +21,16 @@ struct question
 struct pack
 {
   struct gmon_writer writer;
-  char *bytes;
-  size_t size;
+  struct buffer profile;
   struct map asked;
   VECTOR (struct question) questions;
 };
-
-static FILE *
-stream_into (char **bytes, size_t *size)
-{
-  FILE *stream = open_memstream (bytes, size);
-  if (!stream)
-    {
-      fail ("out of memory");
-      exit (EXIT_BAD_INPUT);
-    }
-  return stream;
-}
 
 struct pack *
 pack_new (void)
 {
   struct pack *pack = xcalloc (1, sizeof *pack);
-  pack->writer = gmon_writer_start (stream_into (&pack->bytes, &pack->size));
+  pack->writer = gmon_writer_start (buffer_open (&pack->profile));
   return pack;
 }
 
@@ -53,7 +40,7 @@ pack_free (struct pack *pack)
   if (!pack)
     return;
   fclose (pack->writer.out);
-  free (pack->bytes);
+  free (pack->profile.bytes);
   free (pack->questions.items);
   map_free (&pack->asked);
   free (pack);
@@ -67,13 +54,68 @@ pack_note_address (struct pack *pack, uint32_t object, uint64_t address)
     *VECTOR_ADD (&pack->questions) = (struct question){ object, address };
 }
 
+/* Calls have neither times nor threads.  */
+static bool
+lacks_calls (const struct profile *profile)
+{
+  return profile->window.is_set || profile->by_thread;
+}
+
+/* Without its calls, an object must not pass for one that nothing called.  */
+static void
+forget_counting (struct section *section)
+{
+  item_list_free (&section->items[GMON_COVERAGE]);
+  for (size_t i = 0; i < section->items[GMON_OBJECT].count; i++)
+    section->items[GMON_OBJECT].items[i].object.flags &= ~GMON_OBJECT_LIBCALLS;
+}
+
+/* Write ITEM, which has SIZE bytes of its own and then TAIL.  */
+static void
+finish_item (struct pack *pack, struct gmon_item *item, size_t size,
+             struct buffer *tail)
+{
+  for (long left = -ftell (tail->stream) & (GMON_UNIT - 1); left; left--)
+    putc (0, tail->stream);
+  buffer_close (tail);
+  item->tail = tail->bytes;
+  item->tail_size = tail->size;
+  item->record.size = (uint32_t)(size + item->tail_size);
+  gmon_write_item (&pack->writer, item);
+  free (item->tail);
+}
+
+/* Whoever reads the pack cannot know how it was narrowed.  */
+static void
+note_narrowing (struct pack *pack, const struct profile *profile)
+{
+  struct gmon_item item = { .note = { .record.type = GMON_NOTE } };
+  struct buffer tail;
+  FILE *out = buffer_open (&tail);
+  fprintf (out, "this pack has only %s",
+           profile->by_thread ? "some threads' time" : "the time");
+  if (profile->window.is_set)
+    fprintf (out, " from %.3f to %.3f s into the run", profile->window.from,
+             profile->window.to);
+  if (profile->has_base)
+    fputs (" after an earlier state", out);
+  fputs (lacks_calls (profile) ? ", and no calls" : ", and its calls", out);
+  putc (0, out);
+  finish_item (pack, &item, sizeof item.note, &tail);
+}
+
 void
-pack_add_section (struct pack *pack, struct section *section)
+pack_add_section (struct pack *pack, const struct profile *profile,
+                  struct section *section)
 {
   /* The new answers take the place of both.  */
   item_list_free (&section->items[GMON_IMAGE]);
   item_list_free (&section->items[GMON_ANSWERS]);
+  if (lacks_calls (profile))
+    forget_counting (section);
   section_write (section, &pack->writer);
+  if (lacks_calls (profile) || profile->has_base)
+    note_narrowing (pack, profile);
 }
 
 static void
@@ -97,29 +139,28 @@ write_answer (struct answer_writer *writer, struct object *names,
 /* Write one record with the answers to the first few of the COUNT QUESTIONS,
    and return how many those are.  */
 static size_t
-write_list (struct pack *pack, const struct profile_object *object,
+write_list (struct pack *pack, const struct profile *profile,
             const struct question *questions, size_t count)
 {
+  const struct profile_object *object
+      = &profile->objects.items[questions->object];
   struct gmon_item item
       = { .answers = { .record.type = GMON_ANSWERS, .build = object->build } };
-  FILE *out = stream_into (&item.tail, &item.tail_size);
+  struct buffer tail;
+  FILE *out = buffer_open (&tail);
   const struct object_facts *facts = object_facts (object->file);
   struct answer_writer writer = answer_writer_start (
-      out, &(struct answered_facts){ facts->soname, facts->modified_ns,
-                                     facts->calls_hooks,
-                                     object_is_stripped (object->file) });
+      out,
+      &(struct answered_facts){ facts->soname, facts->modified_ns,
+                                facts->calls_hooks && !lacks_calls (profile),
+                                object_is_stripped (object->file) });
   size_t done = 0;
   for (; done < count && questions[done].object == questions->object
          && (!done || ftell (out) < LIST_SIZE);
        done++)
     write_answer (&writer, object->file, questions[done].address);
   answer_writer_finish (&writer);
-  for (long left = -ftell (out) & (GMON_UNIT - 1); left; left--)
-    putc (0, out);
-  fclose (out);
-  item.record.size = (uint32_t)(sizeof item.answers + item.tail_size);
-  gmon_write_item (&pack->writer, &item);
-  free (item.tail);
+  finish_item (pack, &item, sizeof item.answers, &tail);
   return done;
 }
 
@@ -147,7 +188,7 @@ write_answers (struct pack *pack, const struct profile *profile)
       const struct profile_object *object
           = &profile->objects.items[questions[i].object];
       i += object->file && !object->is_named
-               ? write_list (pack, object, questions + i, count - i)
+               ? write_list (pack, profile, questions + i, count - i)
                : 1;
     }
 }
@@ -162,6 +203,6 @@ pack_write (struct pack *pack, const struct profile *profile, FILE *out)
   if (!gmon_writer_finish (&pack->writer) || fseeko (stream, size, SEEK_SET)
       || fflush (stream) || ferror (stream))
     return fail ("cannot make the pack: %s", strerror (errno));
-  pack_encode (out, (const uint8_t *)pack->bytes, pack->size);
+  pack_encode (out, (const uint8_t *)pack->profile.bytes, pack->profile.size);
   return true;
 }

@@ -13,8 +13,10 @@ void pack_free (struct pack *pack);
 /* The profile's OBJECT has been asked about ADDRESS.  */
 void pack_note_address (struct pack *pack, uint32_t object, uint64_t address);
 
-/* Add SECTION, which is of no further use then.  */
-void pack_add_section (struct pack *pack, struct section *section);
+/* Add SECTION, as it was narrowed for PROFILE.  It is of no further use then.
+ */
+void pack_add_section (struct pack *pack, const struct profile *profile,
+                       struct section *section);
 
 /* Add the answers of the objects of PROFILE, and write it all to OUT.  False
    after a message.  */

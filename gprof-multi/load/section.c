@@ -1,8 +1,8 @@
 #include "gprof-multi/load/section.h"
 
-#include "gmon/digest.h"
 #include "gmon/read.h"
 #include "gprof-multi/load/sites.h"
+#include "gprof-multi/support/map.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -30,7 +30,7 @@ uint64_t
 process_identity (const struct gmon_process *process)
 {
   const uint64_t parts[] = { process->start_ns, process->run, process->pid };
-  return gmon_digest (0, parts, sizeof parts);
+  return hash_words (parts, COUNT_OF (parts));
 }
 
 const char *
@@ -234,7 +234,7 @@ sections_read (const struct input *input, bool with_events,
   if (fd < 0)
     return false;
   struct gmon_reader reader;
-  struct gmon_item item;
+  struct gmon_item item = { 0 };
   bool more
       = gmon_reader_open (&reader, fd) && gmon_read_record (&reader, &item);
   if (!reader.trouble && (!more || item.record.type != GMON_PROCESS))

@@ -106,6 +106,12 @@ hash_string (const char *string)
   return gmon_digest (0, string, strlen (string));
 }
 
+uint64_t
+hash_words (const uint64_t *words, size_t count)
+{
+  return gmon_digest (0, words, count * sizeof *words);
+}
+
 void
 map_free (struct map *map)
 {

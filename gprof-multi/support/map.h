@@ -27,6 +27,9 @@ uint32_t map_intern (struct map *map, uint64_t key, uint64_t subkey,
 /* A key for STRING; two strings get the same one only by a rare accident.  */
 uint64_t hash_string (const char *string);
 
+/* The same for COUNT numbers.  */
+uint64_t hash_words (const uint64_t *words, size_t count);
+
 /* Leave MAP empty.  */
 void map_free (struct map *map);
 

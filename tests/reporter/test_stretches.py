@@ -54,6 +54,17 @@ def test_a_pack_keeps_the_timeline(made, lab):
     assert self_times(lab.profile("--last=1.25s run.gmon")) == {"idle": 1.25, "step": 0.25}
 
 
+def test_a_pack_of_a_stretch_says_so_and_claims_no_counts(made, lab):
+    lab.library("libwork.so", "-O0 -pg made_up_library.c")
+    record(made)
+    assert [row["instrumented"] for row in lab.profile(".").data["objects"] if "libwork" in row["path"]] == [True]
+    lab.report("--format=pack --since=2s -o run.gmon .")
+    assert lab.report("run.gmon").count("only the time from 2.000 to 4.000 s into the run") == 1
+    profile = lab.profile("run.gmon")
+    assert self_times(profile) == {"idle": 2, "step": 1}
+    assert not any(row["instrumented"] for row in profile.data["objects"])
+
+
 def test_a_stretch_that_is_partly_gone_begins_where_all_processes_have_events(made, lab):
     record(made, dropped_until=2.5)
     assert "dropped all before 2.500 seconds" in lab.reporter("--until=3s .").stderr
