@@ -88,7 +88,7 @@ rows_of (const struct profile *profile, const bool *chosen, bool are_lines)
         row_of[i] = map_intern (&index, object, at->address, fresh);
       if (row_of[i] == NO_INDEX)
         continue;
-      if (row_of[i] == fresh)
+      if (row_of[i] >= fresh)
         *VECTOR_ADD (&rows) = (struct line_row){ .function = at->function,
                                                  .object = object,
                                                  .address = at->address };
@@ -127,7 +127,7 @@ arc_line_for (arc_line_list *list, struct map *index, uint32_t arc,
   uint32_t fresh = (uint32_t)list->count;
   uint32_t at = map_intern (index, file_key (call->place),
                             (uint64_t)arc << 32 | call->place.line, fresh);
-  if (at == fresh)
+  if (at >= fresh)
     *VECTOR_ADD (list) = (struct arc_line){ .arc = arc,
                                             .address = call->address,
                                             .place = call->place };

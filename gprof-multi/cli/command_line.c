@@ -249,6 +249,9 @@ check_combination (const struct options *options)
       && (format->write != write_text || options->old_files.count))
     return fail ("--summary, --list and --disassemble are text about one "
                  "profile; give them without --format and --diff");
+  if (options->report.wants_detail && options->gprof.asked)
+    return fail ("--summary, --list and --disassemble do not go with gprof's "
+                 "sections; ask for those in a report of their own");
   const struct stretch *stretch = &options->stretch;
   if (stretch->since.kind && stretch->last.kind)
     return fail ("give either --since or --last");

@@ -108,8 +108,9 @@ print_short_table (FILE *out, const struct screen *screen, const char *kind,
                "    self      old      new    total%s  %s",
                has_calls ? "       calls" : "", kind);
   size_t printed = 0, hidden = 0, taken = has_calls ? 49 : 37;
-  for (const struct change *it = changes; it < changes + count; it++)
+  for (size_t i = 0; i < count; i++)
     {
+      const struct change *it = &changes[i];
       if (!has_changed (it))
         continue;
       if (!change_in_calls (it) && fabs (change_in_seconds (it)) < least

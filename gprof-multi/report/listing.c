@@ -53,9 +53,9 @@ static void
 print_heading (struct lister *to, const line_rows *rows, const char *columns)
 {
   to->calls_width = 0;
-  for (const struct line_row *row = rows->items;
-       row < rows->items + rows->count; row++)
+  for (size_t i = 0; i < rows->count; i++)
     {
+      const struct line_row *row = &rows->items[i];
       int width = snprintf (NULL, 0, " %5" PRIu64, row->calls);
       if (row->counted && width > to->calls_width)
         to->calls_width = width;
@@ -108,8 +108,9 @@ print_file (struct lister *to, const struct function *function,
   uint32_t next
       = count && rows->place.line < place.line ? rows->place.line : place.line;
   uint32_t last = place.line;
-  for (const struct line_row *row = rows; row < rows + count; row++)
+  for (size_t i = 0; i < count; i++)
     {
+      const struct line_row *row = &rows[i];
       print_gap (to, file, next, row->place.line);
       print_line (to, file, row->place.line, row);
       last = row->place.line > last ? row->place.line : last;
@@ -118,6 +119,12 @@ print_file (struct lister *to, const struct function *function,
   if (function->declared.file && !strcmp (function->declared.file, place.file))
     last = source_function_end (file, place.line, last);
   print_gap (to, file, next, last + 1);
+}
+
+static const struct line_row *
+end_of (const line_rows *rows)
+{
+  return rows->count ? rows->items + rows->count : rows->items;
 }
 
 static bool
@@ -132,7 +139,7 @@ list_source (struct lister *to, const struct function *function,
              const bool *chosen)
 {
   line_rows rows = function_lines (to->sheet->profile, chosen);
-  const struct line_row *end = rows.items + rows.count;
+  const struct line_row *end = end_of (&rows);
   bool any_line = false;
   for (const struct line_row *row = rows.items; row < end; row++)
     any_line |= has_line (row);
@@ -220,7 +227,7 @@ static void
 print_instructions (struct lister *to, const struct function *function,
                     const instruction_list *code, const line_rows *rows)
 {
-  const struct line_row *row = rows->items, *last = row + rows->count;
+  const struct line_row *row = rows->items, *last = end_of (rows);
   struct source_place before = { 0 };
   size_t idle = CONTEXT; /* Instructions since the last that had time.  */
   for (size_t i = 0; i < code->count; i++)

@@ -27,10 +27,12 @@ object_of (const struct profile *profile, const struct hot_spot *step)
 static uint32_t
 first_own_object (const struct profile *profile, const hot_spots *path)
 {
-  for (const struct hot_spot *it = path->items; it < path->items + path->count;
-       it++)
-    if (it->place.file && is_own_code (profile, it->function, it->place))
-      return object_of (profile, it);
+  for (size_t i = 0; i < path->count; i++)
+    {
+      const struct hot_spot *it = &path->items[i];
+      if (it->place.file && is_own_code (profile, it->function, it->place))
+        return object_of (profile, it);
+    }
   return NO_INDEX;
 }
 

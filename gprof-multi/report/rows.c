@@ -88,19 +88,21 @@ void
 sheet_rows (struct sheet *sheet, row_list *rows)
 {
   size_t width = 0, remark_width = 0, columns = sheet->screen->columns;
-  for (const struct row *it = rows->items; it < rows->items + rows->count;
-       it++)
-    if (*it->remark)
-      {
-        width = MAX (width,
-                     strlen (it->figures)
-                         + text_columns (whole_label (sheet, it->function)));
-        remark_width = MAX (remark_width, text_columns (it->remark) + 2);
-      }
-  width = MIN (width, columns - MIN (remark_width, columns));
-  for (const struct row *it = rows->items; it < rows->items + rows->count;
-       it++)
+  for (size_t i = 0; i < rows->count; i++)
     {
+      const struct row *it = &rows->items[i];
+      if (*it->remark)
+        {
+          width = MAX (width,
+                       strlen (it->figures)
+                           + text_columns (whole_label (sheet, it->function)));
+          remark_width = MAX (remark_width, text_columns (it->remark) + 2);
+        }
+    }
+  width = MIN (width, columns - MIN (remark_width, columns));
+  for (size_t i = 0; i < rows->count; i++)
+    {
+      const struct row *it = &rows->items[i];
       print_row (sheet, STYLE_PLAIN, it->figures, it->function, it->remark,
                  width);
       free (it->figures);

@@ -81,15 +81,17 @@ print_trust (struct sheet *sheet)
   struct summary summary = summarize (sheet->profile);
   trust_lines all = trust_describe (sheet->profile, &summary);
   string_list facts = { 0 }, warnings = { 0 };
-  for (const struct trust_line *it = all.items; it < all.items + all.count;
-       it++)
-    if (*it->topic && (it->kind == TRUST_WARNING || it->is_essential))
-      {
-        char *text = xasprintf ("%-8s %s", it->topic, it->text);
-        text_wrap (it->kind == TRUST_WARNING ? &warnings : &facts, text,
-                   sheet->screen->columns);
-        free (text);
-      }
+  for (size_t i = 0; i < all.count; i++)
+    {
+      const struct trust_line *it = &all.items[i];
+      if (*it->topic && (it->kind == TRUST_WARNING || it->is_essential))
+        {
+          char *text = xasprintf ("%-8s %s", it->topic, it->text);
+          text_wrap (it->kind == TRUST_WARNING ? &warnings : &facts, text,
+                     sheet->screen->columns);
+          free (text);
+        }
+    }
   trust_free (&all);
   summary_free (&summary);
   size_t count = print_some (sheet, STYLE_PLAIN, &facts, MOST_WARNINGS);
@@ -114,9 +116,9 @@ print_own_lines (struct sheet *sheet, const hot_spots *lines,
       width = MAX (width, strlen (place));
       free (place);
     }
-  for (const struct hot_spot *it = lines->items;
-       it < lines->items + lines->count; it++)
+  for (size_t i = 0; i < lines->count; i++)
     {
+      const struct hot_spot *it = &lines->items[i];
       const struct source_file *file = source_file_of (
           &files, profile->functions.items[it->function].object, it->place);
       /* There is no room here to say that the text is in doubt.  */
@@ -144,11 +146,13 @@ static uint32_t
 worth_listing (const struct profile *profile, const hot_spots *path)
 {
   uint32_t best = NO_INDEX;
-  for (const struct hot_spot *it = path->items; it < path->items + path->count;
-       it++)
-    if (it->place.file && is_own_code (profile, it->function, it->place)
-        && (best == NO_INDEX || it->seconds >= path->items[0].seconds / 4))
-      best = it->function;
+  for (size_t i = 0; i < path->count; i++)
+    {
+      const struct hot_spot *it = &path->items[i];
+      if (it->place.file && is_own_code (profile, it->function, it->place)
+          && (best == NO_INDEX || it->seconds >= path->items[0].seconds / 4))
+        best = it->function;
+    }
   return best;
 }
 

@@ -44,7 +44,7 @@ def test_run_is_a_command_even_beside_a_program_of_that_name(recorded, lab):
 
 @pytest.mark.parametrize("arguments, words", [
     ("--summary --format=json", "without --format"), ("top a b", "one process"),
-    ("top --format=json", "for a report"),
+    ("--list=main -p", "gprof's sections"), ("top --format=json", "for a report"),
     ("--nonsense", "--nonsense"), ("--format=xml", "'xml' is none of text, "),
     ("-o", "requires an argument")])
 def test_wrong_usage_is_status_2(lab, arguments, words):
