@@ -58,8 +58,8 @@ def run(bench: Bench) -> None:
             time.sleep(0.1)
         ours = share_of_a_core(bench, [REPORTER, "top", "prof"], seconds)
         pids = ",".join(str(process["pid"]) for process in bench.profile("prof")["processes"])
-        peer = share_of_a_core(bench, ["perf", "top", "--stdio", "--delay=1", "--freq=1000", "--event=cpu-clock",
-                                       "--call-graph=dwarf", "--pid", pids], seconds)
+        peer = share_of_a_core(bench, ["perf", "top", "--stdio", "--delay=1", "--freq=1000",
+                                       "--event=cpu-clock", "--call-graph=dwarf", "--pid", pids], seconds)
     finally:
         os.killpg(server.pid, signal.SIGKILL)
         server.wait()

@@ -126,7 +126,14 @@ hottest_path (const struct profile *profile)
 {
   const struct stack_node *nodes = profile->nodes.items;
   size_t count = profile->nodes.count;
-  double *totals = tree_seconds (&profile->nodes);
+  /* Unlike tree_seconds, these leave out what --object has hidden.  */
+  double *totals = xcalloc (count, sizeof *totals);
+  for (size_t i = count; i-- > 0;)
+    {
+      totals[i] += nodes[i].seconds;
+      if (nodes[i].parent != NO_INDEX)
+        totals[nodes[i].parent] += totals[i];
+    }
   /* 1 more than each node's heaviest child; the last entry is for roots.  */
   uint32_t *heaviest = xcalloc (count + 1, sizeof *heaviest);
   for (uint32_t i = 0; i < count; i++)
@@ -149,8 +156,8 @@ hottest_path (const struct profile *profile)
       *VECTOR_ADD (&path) = (struct hot_spot){ .function = nodes[at].function,
                                                .seconds = totals[at] };
       step_of[at] = (uint32_t)path.count;
-      least = MIN (LEAST_SHARE * profile->run_seconds, totals[at] / 2);
-      least = MAX (least, LEAST_SHARE_OF_HEIR * profile->run_seconds);
+      least = MIN (LEAST_SHARE * profile->seconds, totals[at] / 2);
+      least = MAX (least, LEAST_SHARE_OF_HEIR * profile->seconds);
       least = MAX (least, nodes[at].seconds);
       next = heaviest[at];
     }

@@ -113,6 +113,13 @@ advise (const struct profile *profile)
 {
   const struct quality *quality = &profile->quality;
   string_list advice = { 0 };
+  if (profile->is_classic)
+    {
+      *VECTOR_ADD (&advice)
+          = xstrdup ("for measured totals and all libraries, record with "
+                     "'gprof-multi run'");
+      return advice;
+    }
   advise_on_runtimes (&advice, profile);
   advise_on_objects (&advice, profile);
   if (percent (profile->kernel_seconds, profile->run_seconds) >= 2 * MUCH

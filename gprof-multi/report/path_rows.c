@@ -44,7 +44,7 @@ is_prelude (const struct profile *profile, const struct hot_spot *step,
             uint32_t own_object)
 {
   const struct function *function = &profile->functions.items[step->function];
-  if (is_start_up (function))
+  if (is_start_up (function) || is_outside (profile, step->function))
     return true;
   if (own_object == NO_INDEX)
     return !fnmatch ("libc.so*",

@@ -191,10 +191,11 @@ remark_on (const struct sheet *sheet, uint32_t index, const uint32_t *own)
   if (lines.count && lines.items->seconds > function->self_seconds / 2)
     {
       char *place = place_text (sheet, lines.items->place);
+      double share = percent (lines.items->seconds, function->self_seconds);
       remark = xasprintf (
-          "%s%s %s",
-          lines.items->seconds < 0.9 * function->self_seconds ? "mostly " : "",
-          lines.items->function == index ? "at" : "via", place);
+          "%s %s", lines.items->function == index ? "at" : "via", place);
+      if (share < 90)
+        append (&remark, " (%.0f%%)", share);
       free (place);
     }
   else

@@ -131,7 +131,7 @@ full_screen_enter (void)
   for (int number = 1; number < NSIG; number++)
     if (ends_process (number))
       sigaction (number, &action, NULL);
-  signal (SIGTSTP, on_stop);
+  sigaction (SIGTSTP, &(struct sigaction){ .sa_handler = on_stop }, NULL);
   signal (SIGWINCH, on_resize);
   atexit (full_screen_leave);
   take ();

@@ -43,12 +43,12 @@ def test_time_in_a_library_goes_to_the_line_that_leads_there(shop):
     assert re.fullmatch(rf"100.0% 100.0% \S*(std|__ops|_Iter)\S* via {place}", rows(text, "self  total")[0])
 
 
-@pytest.mark.parametrize("seconds, remark", [((19, 1), " via"), ((7, 3), " mostly via"), ((5, 5), None)])
+@pytest.mark.parametrize("seconds, remark", [((19, 1), " via {}"), ((7, 3), " via {} (70%)"), ((5, 5), "")])
 def test_a_row_names_a_line_only_if_most_of_its_time_comes_from_there(shop, seconds, remark):
     shop.sample([shop.call("first"), gmon.UNKNOWN], seconds[0])
     shop.sample([shop.call("again"), gmon.UNKNOWN], seconds[1])
     assert rows(shop.write().report("--summary"), "self  total") == [
-        "100.0% 100.0% <unknown>" + (f"{remark} stock.cc:{line_of('first')}" if remark else "")]
+        "100.0% 100.0% <unknown>" + remark.format(f"stock.cc:{line_of('first')}")]
 
 
 def test_recursion_is_one_step_and_start_up_is_none(made, lab):
@@ -78,7 +78,17 @@ def test_an_empty_profile_has_a_summary(made):
 def test_a_classic_profile_has_a_summary_that_owns_up_to_its_estimates(lab):
     lab.cc("-pg known_calls.c -o classic")
     lab.run("./classic")
-    assert "totals are estimates" in lab.report("--summary classic gmon.out")
+    text = lab.report("--summary classic gmon.out")
+    assert "totals are estimates" in text and text.endswith("record with 'gprof-multi run'\n")
+
+
+def test_a_narrowed_path_leads_to_the_chosen_objects_time(made, lab):
+    app, lib = made.begin()
+    made.sample([app["main"], lib["idle"], app["parse"]], 95)
+    made.sample([app["main"], lib["work"], lib["step"]], 5)
+    text = lab.report(["--summary", "--object=libwork.so", made.write()])
+    assert [row.split()[:2] for row in rows(text, "Hottest path")] == [
+        ["5.0%", "work@libwork.so"], ["5.0%", "step@libwork.so"]]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -100,7 +110,7 @@ def test_any_summary_fits_one_screen_and_no_two_rows_look_alike(made, lab, seed)
     text = on_terminal(lab, ["--summary", made.write()], columns)
     lines = [line for line in text.splitlines() if not line.startswith("gprof-multi: warning")]
     assert len(lines) <= 23 and max(map(len, lines)) <= columns and "\x1b" not in text
-    labels = [re.sub(r"^([\d.]+%? )+| (at|via|mostly) .*", "", row) for row in rows(text, "self  total")]
+    labels = [re.sub(r"^([\d.]+%? )+| (at|via) .*", "", row) for row in rows(text, "self  total")]
     assert len(set(labels)) == len(labels) > 0 and rows(text, "Hottest path")
 
 
