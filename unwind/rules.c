@@ -231,7 +231,9 @@ choose_from_code (struct rule *rule, const struct site *site)
       && code_is_startup (code, site->tables->entry, rule_address (rule)))
     return RULE_ROOT;
   enum trace found = trace (rule, code, &row);
-  if (found != TRACE_ROW && !(rule->flags & RULE_FOLLOWS_CALL)
+  /* A compiler's opaque frame is a realigned one, whose prologue misleads.  */
+  if ((site->tables ? found == TRACE_NO_RETURN : found != TRACE_ROW)
+      && !(rule->flags & RULE_FOLLOWS_CALL)
       && code_trace_prologue (code, rule->pc, &row)
       && pack_row (&row, rule) == RULE_OFFSETS)
     return RULE_OFFSETS;

@@ -37,7 +37,8 @@ file_section_at (struct cursor file, unsigned index,
 {
   struct file_section names;
   if (header_field (file, EI_CLASS, 2) != (ELFDATA2LSB << 8 | ELFCLASS64)
-      || index >= HEADER_FIELD (file, e_shnum))
+      || index >= HEADER_FIELD (file, e_shnum)
+      || index >= cursor_left (&file) / sizeof (Elf64_Shdr))
     return false;
   read_section (file, HEADER_FIELD (file, e_shstrndx), &names);
   cursor_bytes (&names.bytes, read_section (file, index, section));

@@ -230,7 +230,7 @@ decode (struct memory *code, uintptr_t address, struct instruction *out)
   out->flow = f.opcode == 0x90 && is_retpoline_trap (code, address)
                   ? FLOW_LEAVE
                   : flow_of (&f);
-  out->is_padding = f.map == 0 ? f.opcode == 0x90
+  out->is_padding = f.map == 0 ? f.opcode == 0x90 && out->flow == FLOW_NEXT
                                : f.map == 1 && (f.opcode & 0xfe) == 0x1e;
   if (out->flow == FLOW_LEAVE)
     {
