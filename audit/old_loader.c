@@ -88,7 +88,8 @@ bind_now (const ElfW (Dyn) * *entries, const struct dynamic *dynamic,
   ours->size = (ElfW (Dyn)){ DT_RELASZ, { size + plt_size } };
   entries[DT_RELA] = &ours->address;
   entries[DT_RELASZ] = &ours->size;
-  entries[DT_PLTREL] = NULL;
+  static const ElfW (Dyn) none = { DT_PLTRELSZ, { 0 } };
+  entries[DT_PLTRELSZ] = &none;
 }
 
 void

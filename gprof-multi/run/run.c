@@ -9,6 +9,7 @@
 #include "gprof-multi/run/static_tls.h"
 #include "gprof-multi/run/summary.h"
 #include "gprof-multi/support/memory.h"
+#include "libmcount/objects/kept_builds.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -145,6 +146,9 @@ ask_to_keep_builds (void)
   char *value = xasprintf ("%" PRIu64 ":%s", cache_file_limit (), folder);
   setenv (KEEP_VARIABLE, value, true);
   cache_trim ();
+  char *tally = xasprintf ("%s" TALLY_SUFFIX, folder);
+  unlink (tally);
+  free (tally);
   free (value);
   free (folder);
 }

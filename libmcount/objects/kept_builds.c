@@ -11,7 +11,7 @@
 
 static const char *folder;
 
-/* What this process may still copy.  */
+/* The most that all processes may add before the cache is next trimmed.  */
 static uint64_t budget;
 
 void
@@ -34,6 +34,31 @@ name_entry (struct text path, const char *prefix,
   if (!facts->build_id_size)
     text_add_hex (&path, facts->digest, 16);
   return !path.overflowed;
+}
+
+/* Take SIZE bytes from the budget, if it has them.  The length of a file
+   beside the folder counts the blocks that have been taken.  */
+static bool
+take_from_budget (uint64_t size)
+{
+  enum
+  {
+    BLOCK = 4096
+  };
+  static char buffer[PATH_MAX];
+  struct text path = TEXT_IN (buffer);
+  text_add (&path, folder);
+  text_add (&path, TALLY_SUFFIX);
+  long fd = SYSCALL (openat, AT_FDCWD, buffer,
+                     O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+  if (fd < 0)
+    return false;
+  uint64_t blocks = SYSCALL (lseek, fd, 0, SEEK_END) + size / BLOCK + 1;
+  bool is_taken = blocks <= budget / BLOCK
+                  && blocks <= resource_limit (RLIMIT_FSIZE)
+                  && !SYSCALL (ftruncate, fd, blocks);
+  SYSCALL (close, fd);
+  return is_taken;
 }
 
 static bool
@@ -66,8 +91,7 @@ keep_build (const struct gmon_object *facts, int fd, const struct stat *status)
                      O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (to < 0)
     return;
-  budget -= size;
-  bool is_whole = copy (fd, to, status);
+  bool is_whole = take_from_budget (size) && copy (fd, to, status);
   if (SYSCALL (close, to) || !is_whole
       || SYSCALL (renameat, AT_FDCWD, draft, AT_FDCWD, entry))
     SYSCALL (unlinkat, AT_FDCWD, draft, 0);

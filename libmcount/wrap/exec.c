@@ -1,4 +1,4 @@
-/* Seeing a process replace its image, or fail to.  */
+#include "libmcount/wrap/exec.h"
 
 #include "libmcount/life/environment.h"
 #include "libmcount/life/process.h"
@@ -54,6 +54,27 @@ EXEC (fexecve, (NULL, words, environment_or_empty (environment)),
 EXEC (execveat, (file, words, environment_or_empty (environment)),
       (fd, file, words, run_marked (environment), flags), int fd,
       const char *file, strings words, strings environment, int flags)
+
+bool
+is_exec_call (const long *call)
+{
+  return call[0] == SYS_execve || call[0] == SYS_execveat;
+}
+
+long
+exec_by_number (void *real, const long *call)
+{
+  long arguments[] = { call[1], call[2], call[3], call[4], call[5] };
+  long *file = arguments + (call[0] == SYS_execveat);
+  strings environment = run_marked (environment_or_empty ((strings)file[2]));
+  file[2] = (long)environment;
+  signal_set blocked
+      = before_exec ((const char *)file[0], (strings)file[1], environment);
+  long result = ((long (*) (long, ...))real) (call[0], arguments[0],
+                                              arguments[1], arguments[2],
+                                              arguments[3], arguments[4]);
+  return after_failure ((int)result, blocked);
+}
 
 /* Call REAL, one of the above, with the words from FIRST up to a null.  */
 static int

@@ -11,6 +11,7 @@
 #include "libmcount/life/sandbox.h"
 #include "libmcount/sample/observer.h"
 #include "libmcount/store/notes.h"
+#include "libmcount/wrap/exec.h"
 #include "libmcount/wrap/rings.h"
 #include "libmcount/wrap/wrapper.h"
 
@@ -220,6 +221,10 @@ change (void *real, const long *arguments, const long *call)
 {
   if (call[0] == SYS_io_uring_enter)
     return enter_ring (real, arguments);
+  if (is_exec_call (call))
+    return exec_by_number (real, call);
+  if (call[0] == SYS_exit_group)
+    process_finish (GMON_STATE_EXITED);
   if (is_fork (call) && process_owns_memory ())
     return fork_by_number (real, arguments);
   if (is_sandbox_call (call) && process_owns_memory ())

@@ -11,7 +11,8 @@ import pytest
 from support.lab import MODULE, need
 from support.machine import native_only, need_static_linking, needs_plain_exec, needs_root, refusing
 
-EXECS = ["execl", "execlp", "execle", "execv", "execvp", "execve", "execvpe", "fexecve"]
+EXECS = ["execl", "execlp", "execle", "execv", "execvp", "execve", "execvpe", "fexecve", "SYS_execve",
+         "SYS_execveat"]
 
 
 @pytest.fixture
@@ -101,7 +102,8 @@ def test_the_observer_does_not_keep_a_process_alive(lives):
 
 
 @pytest.mark.parametrize("how, status", [
-    ("_exit", 5), ("quick_exit", 5), ("abort", -signal.SIGABRT), (int(signal.SIGURG), 5),
+    ("_exit", 5), ("quick_exit", 5), ("exit_group", 5), ("abort", -signal.SIGABRT),
+    (int(signal.SIGURG), 5),
     *((int(number), -number) for number in (signal.SIGKILL, signal.SIGSEGV, signal.SIGBUS, signal.SIGINT))])
 def test_any_ending_keeps_the_profile_and_the_status(lives, how, status):
     lives.record(f"./lives ending {how}", status=status,

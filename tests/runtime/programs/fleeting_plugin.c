@@ -34,6 +34,8 @@ from_memory (void)
 static void
 unpacked (void)
 {
+  /* The dates of files lag by up to a tick of the kernel's.  */
+  spend (0.02);
   copy_to (creat ("unpacked.so", 0700));
   void *handle = dlopen ("./unpacked.so", RTLD_NOW);
   EXPECT (!unlink ("unpacked.so"));

@@ -155,6 +155,10 @@ exec_as (const char *how, char *path)
     execvpe (path, words, environ);
   if (!strcmp (how, "fexecve") && !access (path, X_OK))
     fexecve (open (path, O_RDONLY), words, environ);
+  if (!strcmp (how, "SYS_execve"))
+    syscall (SYS_execve, path, words, environ);
+  if (!strcmp (how, "SYS_execveat"))
+    syscall (SYS_execveat, AT_FDCWD, path, words, environ, 0);
   if (!strcmp (how, "emptied"))
     execve (path, words, (char *[]){ NULL });
   if (!strcmp (how, "only_audit"))
@@ -198,6 +202,8 @@ ending (void)
     _exit (5);
   if (!strcmp (how, "quick_exit"))
     quick_exit (5);
+  if (!strcmp (how, "exit_group"))
+    syscall (SYS_exit_group, 5);
   if (!strcmp (how, "thread_exit"))
     syscall (SYS_exit, 5);
   if (!strcmp (how, "abort"))
