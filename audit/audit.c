@@ -16,6 +16,7 @@
 #include "libmcount/objects/objects.h"
 #include "libmcount/patch/patch.h"
 #include "libmcount/runtimes/runtimes.h"
+#include "libmcount/sample/sampler.h"
 #include "libmcount/state/run.h"
 #include "libmcount/store/notes.h"
 
@@ -265,4 +266,5 @@ la_preinit (uintptr_t *cookie)
   (void)cookie;
   run_mark_environment ();
   run.has_reached_main = true;
+  sampler_reach_main ();
 }
