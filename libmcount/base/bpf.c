@@ -69,9 +69,50 @@ distance (struct sock_filter step, uint32_t a, uint32_t operand)
   return holds ? step.jt : step.jf;
 }
 
+/* The sternest verdict that can be reached from the first of COUNT
+   instructions.  The kernel ranks verdicts as signed numbers.  */
+static uint32_t
+sternest_verdict (const struct sock_filter *code, size_t count)
+{
+  uint8_t is_reached[BPF_MAXINSNS / 8] = { 1 };
+  int32_t sternest = SECCOMP_RET_ALLOW;
+  for (size_t at = 0; at < count; at++)
+    {
+      struct sock_filter step = code[at];
+      size_t skips[2] = { 0, 0 };
+      if (!(is_reached[at / 8] >> at % 8 & 1))
+        continue;
+      if (BPF_CLASS (step.code) == BPF_RET)
+        {
+          int32_t verdict = BPF_RVAL (step.code) == BPF_A
+                                ? (int32_t)SECCOMP_RET_KILL
+                                : (int32_t)step.k;
+          sternest = verdict < sternest ? verdict : sternest;
+          continue;
+        }
+      if (BPF_CLASS (step.code) == BPF_JMP)
+        {
+          bool always = BPF_OP (step.code) == BPF_JA;
+          skips[0] = always ? step.k : step.jt;
+          skips[1] = always ? step.k : step.jf;
+        }
+      for (size_t i = 0, next; i < 2; i++)
+        if ((next = at + 1 + skips[i]) < count)
+          is_reached[next / 8] |= 1 << next % 8;
+    }
+  return sternest;
+}
+
+static bool
+loads_argument (struct sock_filter step)
+{
+  return BPF_MODE (step.code) == BPF_ABS
+         && step.k >= offsetof (struct seccomp_data, args);
+}
+
 uint32_t
 bpf_verdict (const struct sock_filter *code, size_t count,
-             const struct seccomp_data *data)
+             const struct seccomp_data *data, enum bpf_arguments arguments)
 {
   struct machine machine = { 0 };
   for (size_t at = 0; at < count; at++)
@@ -81,6 +122,8 @@ bpf_verdict (const struct sock_filter *code, size_t count,
       switch (BPF_CLASS (step.code))
         {
         case BPF_LD:
+          if (arguments == WORST_ARGUMENTS && loads_argument (step))
+            return sternest_verdict (code + at, count - at);
           machine.a = load (&machine, step, data);
           break;
         case BPF_LDX:

@@ -9,9 +9,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum bpf_arguments
+{
+  GIVEN_ARGUMENTS,
+  WORST_ARGUMENTS /* The verdict may be sterner than any real call gets.  */
+};
+
 /* What the COUNT instructions at CODE return for DATA.  The kernel installs no
    malformed filter, so one of those allows everything.  */
 uint32_t bpf_verdict (const struct sock_filter *code, size_t count,
-                      const struct seccomp_data *data);
+                      const struct seccomp_data *data,
+                      enum bpf_arguments arguments);
 
 #endif

@@ -43,7 +43,10 @@ pass_on_restrictions (char *const *environment)
                          : NULL;
   if (mark && scan_number (&mark, 10) == run.id
       && strlen (mark) > GATE_LETTERS)
-    gate_describe ((char *)mark + 1);
+    {
+      *(char *)mark = run.has_complained ? '!' : ':';
+      gate_describe ((char *)mark + 1);
+    }
   return environment;
 }
 

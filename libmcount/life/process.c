@@ -129,8 +129,9 @@ process_start (void)
 {
   if (!has_vital_calls ())
     {
-      SAY ("cannot record: a sandbox refuses getpid, gettid or a call for"
-           " signals");
+      if (!run.has_complained)
+        SAY ("cannot record: a sandbox refuses getpid, gettid or a call for"
+             " signals");
       return false;
     }
   signal_set mask = block_signals ();

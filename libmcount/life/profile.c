@@ -1,6 +1,7 @@
 #include "libmcount/life/profile.h"
 
 #include "libmcount/base/pages.h"
+#include "libmcount/state/gate.h"
 #include "libmcount/state/process.h"
 #include "libmcount/store/creation.h"
 #include "libmcount/store/notes.h"
@@ -95,7 +96,9 @@ profile_open (void)
     {
       store_abandon (&own_store);
       note_loss (loss_note, run.program, error);
-      if (!EXCHANGE (run.has_complained, true))
+      /* A program that sandboxes its children does so on purpose.  */
+      if (!EXCHANGE (run.has_complained, true)
+          && !gate_has_own_restrictions ())
         SAY ("cannot write ", run.is_first ? "" : "a child's profile beside ",
              path_buffer, ": ", why_unwritten (error));
     }
@@ -127,6 +130,15 @@ profile_discard (void)
 void
 profile_check_successor (const char *path)
 {
+  const long creating[7] = { SYS_openat, AT_FDCWD, (long)path,
+                             O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC };
+  if (gate_has_own_restrictions ()
+      && !(may_call (creating)
+           && gate_meets (NEEDED_TO_RECORD | NEEDED_TO_SAMPLE, NULL)))
+    {
+      note_loss (loss_note, path, -EPERM);
+      run.has_complained = true;
+    }
   long error = loss_note && *folder_buffer
                    ? SYSCALL (faccessat, AT_FDCWD, folder_buffer, W_OK | X_OK)
                    : 0;

@@ -44,7 +44,7 @@ static const struct known_call
   { SYS_mmap, UNTRIED, 0, 4096 },
   { SYS_mprotect, UNTRIED, 4096, 4096 },
   { SYS_munmap, UNTRIED, 4096, 4096 },
-  { SYS_openat, UNTRIED | NEEDED_TO_OBSERVE, -100, 1 },
+  { SYS_openat, NEEDED_TO_OBSERVE, -100, 1 },
   { SYS_execve, UNTRIED, 1, 1 },
   { SYS_close, UNTRIED, 3, 0 },
   { SYS_mincore, UNTRIED, 4096, 1 }, /* Only under Valgrind.  */
@@ -118,19 +118,28 @@ static bool has_inherited;
 
 static struct restriction *restrictions;
 
-static bool
-is_allowed_by (const struct restriction *restriction, const long *call)
+/* What RESTRICTION does about CALL.  */
+static uint32_t
+action_of (const struct restriction *restriction, const long *call,
+           enum bpf_arguments arguments)
 {
-  /* Headers before Linux 4.14 lack these.  */
-  const uint32_t action_bits = 0xffff0000, allow_and_log = 0x7ffc0000;
+  /* Headers before Linux 4.14 lack it.  */
+  const uint32_t action_bits = 0xffff0000;
   struct seccomp_data data = { .nr = (int)call[0],
                                .arch = ARCH_SECCOMP,
                                .instruction_pointer = (uintptr_t)known_calls };
   if (!restriction->count)
-    return false;
+    return SECCOMP_RET_KILL;
   memcpy (data.args, call + 1, sizeof data.args);
-  uint32_t action = bpf_verdict (restriction->code, restriction->count, &data)
-                    & action_bits;
+  return bpf_verdict (restriction->code, restriction->count, &data, arguments)
+         & action_bits;
+}
+
+static bool
+is_allowed_by (const struct restriction *restriction, const long *call)
+{
+  const uint32_t allow_and_log = 0x7ffc0000;
+  uint32_t action = action_of (restriction, call, GIVEN_ARGUMENTS);
   return action == SECCOMP_RET_ALLOW || action == allow_and_log;
 }
 
@@ -169,7 +178,7 @@ gate_init (const char *description)
       forbid (row);
 }
 
-/* Make each call from *PROGRESS on, with an argument that it will reject.  If
+/* Make each call from *PROGRESS on, with arguments that it will reject.  If
    the child is killed, *PROGRESS tells its parent for what.  */
 static void
 try_calls (void *progress)
@@ -177,7 +186,7 @@ try_calls (void *progress)
   SYSCALL (prctl, PR_SET_DUMPABLE, 0);
   for (volatile size_t *row = progress; *row < COUNT_OF (known_calls); ++*row)
     if (!(known_calls[*row].traits & UNTRIED))
-      system_call (known_calls[*row].number, INT32_MIN, 0, 0, 0, 0, 0);
+      system_call (known_calls[*row].number, INT32_MIN, -1, -1, -1, -1, -1);
 }
 
 /* Return the first row that could not be tried.  */
@@ -252,13 +261,26 @@ gate_has_own_restrictions (void)
   return LOAD (restrictions);
 }
 
+/* A description has no room for arguments, so a call is left out if it would
+   be punished with some.  */
+static bool
+is_safe_to_pass_on (const struct known_call *known)
+{
+  for (const struct restriction *it = LOAD (restrictions); it; it = it->next)
+    if (!LOAD (it->has_failed)
+        && (int32_t)action_of (it, (long[7]){ known->number }, WORST_ARGUMENTS)
+               <= (int32_t)SECCOMP_RET_TRAP)
+      return false;
+  return allows_known (known, NULL);
+}
+
 void
 gate_describe (char description[GATE_LETTERS])
 {
   char letters[GATE_LETTERS];
   memset (letters, 'a', sizeof letters);
   for (size_t row = 0; row < COUNT_OF (known_calls); row++)
-    if (!allows_known (&known_calls[row], NULL))
+    if (!is_safe_to_pass_on (&known_calls[row]))
       letters[row / 4] = (char)(letters[row / 4] + (1 << row % 4));
   memcpy (description, letters, sizeof letters);
 }

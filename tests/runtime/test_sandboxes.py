@@ -111,6 +111,18 @@ def test_the_next_program_is_told_what_a_filter_forbids(box):
     assert len(box.profiles()) == 2
 
 
+def test_a_filter_that_looks_at_arguments_does_not_kill_the_next_program(box):
+    result = box.record("./app launch viewer echo done")
+    assert (result.stdout, result.stderr) == ("done\n", "")
+    assert re.search("a child is missing.*a sandbox forbids it.*It ran echo", notes(box.profile()))
+
+
+def test_nor_does_such_a_filter_that_an_unprofiled_program_installed(box):
+    result = box.run(["./app", "launch", "viewer", "env", f"LD_AUDIT={MODULE}", "echo", "done"])
+    assert result.stdout == "done\n"
+    assert re.fullmatch("libgmonaudit: cannot write .*: a sandbox forbids it\n", result.stderr)
+
+
 @pytest.mark.parametrize("kind, calls", [
     ("kill", SYSTEMD), ("kill", f"close_range {SYSTEMD}"),
     # Docker, on a kernel without the newer calls.

@@ -1,10 +1,12 @@
 /* Programs that restrict their own system calls.  A filter is written as
    "only:NUMBER,..." to kill for all other calls, "kill:NUMBER,..." to kill for
-   these, or "refuse:NUMBER,..." to make these fail with ENOSYS.  */
+   these, "refuse:NUMBER,..." to make these fail with ENOSYS, or "viewer" to
+   kill for creating a file.  */
 
 #include "work.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>
@@ -29,11 +31,33 @@ install (const struct sock_fprog *filter)
                         SECCOMP_FILTER_FLAG_TSYNC, filter);
 }
 
+#define FIELD(name)                                                           \
+  BPF_STMT (BPF_LD | BPF_W | BPF_ABS, offsetof (struct seccomp_data, name))
+
+static void
+forbid_creating (void)
+{
+  struct sock_filter rules[] = {
+    FIELD (nr),
+    BPF_JUMP (BPF_JMP | BPF_JEQ | BPF_K, SYS_openat, 0, 3),
+    FIELD (args[2]),
+    BPF_JUMP (BPF_JMP | BPF_JSET | BPF_K, O_CREAT, 0, 1),
+    BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+    BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  };
+  EXPECT (
+      !install (&(struct sock_fprog){ sizeof rules / sizeof *rules, rules }));
+}
+
 static void
 apply_filter (char *text)
 {
-  struct sock_filter rules[200] = { BPF_STMT (
-      BPF_LD | BPF_W | BPF_ABS, offsetof (struct seccomp_data, nr)) };
+  if (!strcmp (text, "viewer"))
+    {
+      forbid_creating ();
+      return;
+    }
+  struct sock_filter rules[200] = { FIELD (nr) };
   unsigned short count = 1;
   unsigned listed = *text == 'o'   ? SECCOMP_RET_ALLOW
                     : *text == 'k' ? SECCOMP_RET_KILL_PROCESS
