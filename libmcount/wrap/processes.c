@@ -236,6 +236,10 @@ WRAPPER (int, system, const char *command)
   return result;
 }
 
+/* Before glibc 2.34, libpthread has a fork and a system that call these.  */
+ALIAS (__libc_fork, fork);
+ALIAS (__libc_system, system);
+
 /* Memory checkers have libc free all that it holds, at the very end.  Under
    any auditor, that includes blocks which came from ld.so's own allocator, and
    libc's free aborts for those.  Valgrind's only complains.  */
