@@ -10,7 +10,7 @@
 
 enum
 {
-  SECONDS = 4
+  SECONDS = 3
 };
 
 static void *

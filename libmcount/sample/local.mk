@@ -1,6 +1,8 @@
 runtime_sources += \
   libmcount/sample/accounts.c \
   libmcount/sample/accounts.h \
+  libmcount/sample/handler.c \
+  libmcount/sample/handler.h \
   libmcount/sample/kernel.c \
   libmcount/sample/kernel.h \
   libmcount/sample/ledger.h \

@@ -1,41 +1,11 @@
-/* Sampling a thread's CPU time.  Unless a function says otherwise, signals are
-   blocked, and THREAD is the calling thread or one that is gone.  */
+/* Starting and stopping the sampling of a thread's CPU time.  Unless a
+   function says otherwise, signals are blocked, and THREAD is the calling
+   thread or one that is gone.  */
 
 #ifndef LIBMCOUNT_SAMPLER_H
 #define LIBMCOUNT_SAMPLER_H
 
-#include "libmcount/sample/kernel.h"
-#include "libmcount/sample/ledger.h"
-#include "libmcount/sample/ticks.h"
-#include "libmcount/state/thread.h"
-
-/* Older headers lack it; the number is the same on every CPU.  */
-#ifndef SYS_io_uring_enter
-#define SYS_io_uring_enter 426
-#endif
-
-struct sampler
-{
-  struct lock lock;
-  bool is_started;
-  bool has_rested; /* The readings below are from before a pause.  */
-  /* The thread is ending, and what no sample covers from here on is charged as
-     its end.  So the next sample must not make up for other lives.  */
-  bool is_settled;
-  struct sources sources;
-  struct kernel_source kernel;
-  struct ledger ledger;
-  struct tick_counts ticks;
-  /* Why some of the time has no chance of a sample, if that is known.  */
-  enum gmon_cause gap_cause;
-  /* Points on the thread's CPU clock.  */
-  int64_t started;
-  int64_t covered;  /* What accounts_cover has been told of.  */
-  int64_t recorded; /* When recording was last seen to be on.  */
-  int64_t pace;     /* The time that recent stacks want between samples.  */
-  int64_t skipped;  /* What the event has fired for since its last sample.  */
-  uintptr_t shielded_function;
-};
+#include "libmcount/sample/handler.h"
 
 void sampler_init (void);
 void sampler_start (struct thread *thread);
