@@ -35,11 +35,11 @@ read_tick (struct tick_counts *counts, const ucontext_t *context)
                        .system = both - user - counts->system };
   counts->user = user;
   counts->system = both - user;
+  bool has_faulted = have_faults_moved (counts);
   if (!context || tick.system <= 0)
     return tick;
   /* With nohz_full the two times are exact, and both move all the time.
      Interrupts and our own signals also count as system time.  */
-  bool has_faulted = have_faults_moved (counts);
   if (is_in_system_call (context, &tick.system_call))
     tick.cause = GMON_CAUSE_SYSTEM_CALL;
   else if (has_faulted && tick.system >= tick.user)
