@@ -1,7 +1,6 @@
 #include "gprof-multi/cli/command_line.h"
 
 #include "gprof-multi/cli/arguments.h"
-#include "gprof-multi/cli/commands.h"
 #include "gprof-multi/cli/gprof_options.h"
 #include "gprof-multi/support/duration.h"
 #include "gprof-multi/support/lines.h"
@@ -318,7 +317,7 @@ print_row (FILE *out, const struct option_row *row)
 }
 
 void
-options_print_help (FILE *out)
+options_print_help (FILE *out, const struct command *commands)
 {
   fputs ("Usage: gprof-multi [OPTION]... [EXECUTABLE] [PROFILE|FOLDER]...\n",
          out);

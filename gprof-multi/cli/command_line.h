@@ -7,6 +7,18 @@
 
 /* False after a message about wrong usage.  Free OPTIONS either way.  */
 bool options_parse (struct options *options, int argc, char **argv);
-void options_print_help (FILE *out);
+
+/* A first argument such as "run", which takes the place of a report.  */
+struct command
+{
+  const char *word;
+  const char *arguments;
+  const char *help;
+  /* ARGV[0] is the word.  Return the exit status.  */
+  int (*main) (int argc, char **argv);
+};
+
+/* COMMANDS ends with a row that has no word.  */
+void options_print_help (FILE *out, const struct command *commands);
 
 #endif

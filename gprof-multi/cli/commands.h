@@ -4,14 +4,7 @@
 #ifndef GPROF_MULTI_CLI_COMMANDS_H
 #define GPROF_MULTI_CLI_COMMANDS_H
 
-struct command
-{
-  const char *word;
-  const char *arguments;
-  const char *help;
-  /* ARGV[0] is the word.  Return the exit status.  */
-  int (*main) (int argc, char **argv);
-};
+#include "gprof-multi/cli/command_line.h"
 
 /* It ends with a row that has no word.  */
 extern const struct command commands[];

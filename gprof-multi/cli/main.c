@@ -15,7 +15,7 @@ print_about (const struct options *options)
   struct output output;
   output_open (&output, NULL);
   if (options->help)
-    options_print_help (output.stream);
+    options_print_help (output.stream, commands);
   else
     fputs (PACKAGE_STRING "\n", output.stream);
   return output_close (&output, true);
