@@ -20,8 +20,7 @@ main (int argc, char **argv)
   if (!child)
     exit (0);
   expect_success_of (child);
-  char *volatile bytes = malloc (8);
-  bytes[argv[1] ? 8 : argc] = 1;
-  SIDE_EFFECT ();
-  free (bytes);
+  volatile char *bytes = malloc (8);
+  bytes[argv[1] ? argc + 6 : 0] = 1;
+  free ((void *)bytes);
 }
