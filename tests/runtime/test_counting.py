@@ -64,10 +64,10 @@ def test_a_hook_that_was_inlined_at_link_time_is_not_its_callers(lab):
 
 @pytest.mark.parametrize("in_library", [True, False])
 def test_an_inline_function_with_a_copy_that_is_not_instrumented_has_no_count(lab, in_library):
-    inline = "inline __attribute__ ((always_inline)) int next (int n) { return n + 1; }\n"
+    inline = "inline int next (int n) { return n + 1; }\n"
     (lab / "plain.c").write_text(inline + "extern int next (int);\nint (*volatile pointer) (int) = next;\n"
                                  "int far (int n) { return pointer (n); }\n")
-    (lab / "main.c").write_text(inline + "int far (int);\n"
+    (lab / "main.c").write_text(inline + "int far (int);\n__attribute__ ((flatten))\n"
                                 "int main (int n, char **words) { return next (n) != far (n); }\n")
     lab.cc("-fPIC plain.c " + ("-shared -o libplain.so" if in_library else "-c"))
     lab.cc("-finstrument-functions main.c -o app " + ("-lplain" if in_library else "plain.o"))
