@@ -1,6 +1,8 @@
 runtime_sources += \
   libmcount/sample/accounts.c \
   libmcount/sample/accounts.h \
+  libmcount/sample/credit.c \
+  libmcount/sample/credit.h \
   libmcount/sample/handler.c \
   libmcount/sample/handler.h \
   libmcount/sample/kernel.c \

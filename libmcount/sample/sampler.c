@@ -1,28 +1,13 @@
 #include "libmcount/sample/sampler.h"
 
 #include "libmcount/sample/accounts.h"
+#include "libmcount/sample/credit.h"
 #include "libmcount/sample/observer.h"
 #include "libmcount/signals/stack.h"
 #include "libmcount/state/run.h"
 #include "libmcount/store/store.h"
 
-/* A perf event costs more than a very short thread does.  So a new thread gets
-   one at once only while the lives of earlier threads have paid for it, and
-   otherwise starts with the timer.  That is coarser, but has no bias.  */
-#define PRICE_OF_EVENT MILLISECOND
-#define MOST_CREDIT (256 * PRICE_OF_EVENT)
-static int64_t credit = MOST_CREDIT;
-
 static bool is_stopped;
-
-static bool
-buy_event (void)
-{
-  if (ATOMIC_ADD (credit, -PRICE_OF_EVENT) >= 0)
-    return true;
-  ATOMIC_ADD (credit, PRICE_OF_EVENT);
-  return false;
-}
 
 /* The first perf event on an idle machine can take 13 ms to open, which a
    short command should not pay.  Later programs wait only for main: the loader
@@ -30,9 +15,11 @@ buy_event (void)
 static bool
 deserves_event (const struct thread *thread)
 {
-  if (thread->tid == (int)process_record->pid)
-    return !run.is_first && (run.has_reached_main || process_generation > 1);
-  return buy_event ();
+  if (thread->tid != (int)process_record->pid)
+    return credit_spend (LIFE_OF_THREAD);
+  if (process_generation > 1)
+    return credit_spend (LIFE_OF_CHILD);
+  return !run.is_first && run.has_reached_main;
 }
 
 static void
@@ -137,6 +124,9 @@ sampler_start (struct thread *thread)
       else
         start_sources (thread, now);
       prepare_kernel (thread);
+      /* An event must not pay for the next with the time of its opening.  */
+      if (sampler->sources.event)
+        sampler->started = cpu_time ();
     }
   if (sampler->is_started)
     accounts_start_thread (thread, now);
@@ -206,6 +196,13 @@ settle (struct thread *thread)
   sampler->is_settled = true;
 }
 
+static void
+earn_credit (const struct sampler *sampler, enum life life)
+{
+  if (sampler->is_started)
+    credit_earn (life, greater (sampler->covered - sampler->started, 0));
+}
+
 /* THREAD ends with the process, at some point of its period.  */
 static void
 cover_other (struct thread *thread)
@@ -222,6 +219,7 @@ sampler_settle (struct thread *thread)
   struct sampler *sampler = thread->sampler;
   lock_take (&sampler->lock);
   settle (thread);
+  earn_credit (sampler, LIFE_OF_CHILD);
   event_stop (&sampler->sources);
   if (sampler->sources.signal && !LOAD (is_stopped))
     signals_drop_samples (sampler->sources.signal);
@@ -241,9 +239,7 @@ sampler_wind_down (struct thread *thread)
   struct sampler *sampler = thread->sampler;
   lock_take (&sampler->lock);
   settle (thread);
-  if (sampler->is_started && LOAD (credit) < MOST_CREDIT)
-    ATOMIC_ADD (credit,
-                lesser (sampler->covered - sampler->started, MOST_CREDIT));
+  earn_credit (sampler, LIFE_OF_THREAD);
   event_stop (&sampler->sources);
   sampler->sources.is_event_refused = true;
   lock_release (&sampler->lock);

@@ -2,6 +2,7 @@
    in full.  */
 
 #include "libmcount/life/process.h"
+#include "libmcount/sample/credit.h"
 #include "libmcount/sample/seams.h"
 #include "libmcount/state/run.h"
 #include "libmcount/state/thread.h"
@@ -32,6 +33,8 @@ begin_reaping (void)
 static void
 end_reaping (struct reaping reaping, long pid)
 {
+  if (pid > 0 && run.settings.hz)
+    credit_share_with_children ();
   if (pid <= 0 || reaping.before < 0)
     return;
   signal_set mask = block_signals ();

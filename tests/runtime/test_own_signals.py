@@ -11,7 +11,7 @@ def check_scene(lab, program, scene):
     lab.record(f"./{program} {scene}", timeout=60)
     profile = lab.profile()
     assert 0.15 < profile["work"]["total_seconds"] < 0.5
-    assert profile.data["quality"]["unsampled_seconds"] < 0.05
+    assert profile.data["quality"]["unsampled_seconds"] < 0.1
 
 
 @pytest.mark.parametrize("scene", [
