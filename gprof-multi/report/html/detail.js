@@ -6,7 +6,7 @@ import {
 } from "./cells.js";
 import { callsOf, changeInCalls, tagOf } from "./changes.js";
 import { byId, fact, onKeys, span } from "./dom.js";
-import { onlyFunction, weightsHolding } from "./figures.js";
+import { weightsHolding } from "./figures.js";
 import { formatSeconds, formatShare } from "./format.js";
 
 /** @import { Change } from "./changes.js" */
@@ -44,7 +44,7 @@ export function showDetail(profile, store) {
       ...change ? changedFacts(profile, change) : functionFacts(profile, figures, fn));
     const { stacks, weights } = figures;
     byId("detail-activity").replaceChildren(...profile.hasAllStacks ? [activityLine(
-      profile, weightsHolding(stacks, weights, onlyFunction(profile, fn.index)))] : []);
+      profile, weightsHolding(stacks, weights, fn.index))] : []);
   });
 }
 

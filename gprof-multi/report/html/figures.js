@@ -151,22 +151,14 @@ export function neighboursOnArcs({ functions }, arcs, fn, side) {
 }
 
 /**
- * The weights of the stacks that hold any of some functions.
+ * The weights of the stacks that hold a function, or any of several.
  * @param {StackTree} stacks
  * @param {Float64Array} weights
- * @param {Uint8Array} isChosen By function.
+ * @param {number | Uint8Array} chosen An index, or a mark for each function.
  */
-export function weightsHolding(stacks, weights, isChosen) {
-  return stacks.keepMarked(weights, stacks.markUnder(stacks.outermost(isChosen)));
-}
-
-/**
- * By function, whether it is the one at `index`.
- * @param {Profile} profile
- * @param {number} index
- */
-export function onlyFunction({ functions }, index) {
-  return new Uint8Array(functions.length).fill(1, index, index + 1);
+export function weightsHolding(stacks, weights, chosen) {
+  return stacks.keepMarked(weights, stacks.markUnder(
+    typeof chosen === "number" ? stacks.outermostOf(chosen) : stacks.outermost(chosen)));
 }
 
 /** @param {Float64Array} numbers */

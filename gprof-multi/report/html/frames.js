@@ -42,10 +42,11 @@ export class Frame {
    * @param {number} node The one on the origin's stack that this frame shows.
    */
   add(origin, node = origin) {
-    const { time, otherTime, stacks } = this.half;
-    const other = otherTime ? otherTime[origin] : 0;
-    if (time[origin] > 0 || other > 0) {
-      this.seconds += time[origin];
+    const { timeAt, otherTimeAt, stacks } = this.half;
+    const seconds = timeAt(origin);
+    const other = otherTimeAt ? otherTimeAt(origin) : 0;
+    if (seconds > 0 || other > 0) {
+      this.seconds += seconds;
       this.otherSeconds += other;
       this.origins.push(origin);
       this.above.push(this.fn === NONE ? node : stacks.parents[node]);
@@ -106,8 +107,8 @@ export class CalleeHalf {
     this.stacks = stacks;
     this.weights = weights;
     this.focus = focus;
-    this.time = stacks.timeUnder(weights, focus);
-    this.otherTime = otherWeights && stacks.timeUnder(otherWeights, focus);
+    this.timeAt = stacks.timeFinder(weights, focus);
+    this.otherTimeAt = otherWeights && stacks.timeFinder(otherWeights, focus);
     /** @type {Frame} */
     this.root = new Frame(this, focus, null);
     const { functions } = stacks;
@@ -157,7 +158,7 @@ export class CalleeHalf {
    */
   reach({ origins, row }) {
     const { functions, ends, depths, nodeOfWeight } = this.stacks;
-    const { time, focus, weights } = this;
+    const { timeAt, focus, weights } = this;
     if (focus === NONE) {
       // There are far fewer stacks than nodes.
       const marks = this.stacks.markUnder(origins);
@@ -167,7 +168,7 @@ export class CalleeHalf {
     let deepest = 0;
     for (const origin of origins) {
       for (let node = origin + 1; node < ends[origin]; node++) {
-        if (time[node] === 0 || functions[node] === focus) {
+        if (timeAt(node) === 0 || functions[node] === focus) {
           node = ends[node] - 1;
         } else if (depths[node] - depths[origin] > deepest) {
           deepest = depths[node] - depths[origin];
@@ -184,14 +185,14 @@ export class CalleeHalf {
    */
   matchedTime(matches) {
     const { functions, ends } = this.stacks;
-    const { time, focus } = this;
+    const { timeAt, focus } = this;
     return ({ origins }) => {
       let seconds = 0;
       for (const origin of origins) {
         for (let node = origin; node < ends[origin]; node++) {
           const isBeyondReach = node !== origin && functions[node] === focus;
           if (isBeyondReach || matches[functions[node]] === 1) {
-            seconds += isBeyondReach ? 0 : time[node];
+            seconds += isBeyondReach ? 0 : timeAt(node);
             node = ends[node] - 1;
           }
         }
@@ -212,14 +213,16 @@ export class CallerHalf {
    */
   constructor({ stacks, weights, otherWeights, focus }, outermost) {
     /** @param {Float64Array} seconds */
-    const timeOf = (seconds) => (
-      focus === NONE ? stacks.ownTime(seconds) : stacks.timeUnder(seconds));
+    const finderOf = (seconds) => {
+      const own = focus === NONE ? stacks.ownTime(seconds) : null;
+      return own ? (/** @type {number} */ node) => own[node] : stacks.timeFinder(seconds);
+    };
     this.choice = "up";
     this.stacks = stacks;
     this.weights = weights;
     this.focus = focus;
-    this.time = timeOf(weights);
-    this.otherTime = otherWeights && timeOf(otherWeights);
+    this.timeAt = finderOf(weights);
+    this.otherTimeAt = otherWeights && finderOf(otherWeights);
     /** @type {Frame} */
     this.root = new Frame(this, focus, null);
     for (const node of focus === NONE ? new Set(stacks.nodeOfWeight) : outermost) {
@@ -256,7 +259,7 @@ export class CallerHalf {
   reach({ origins, above, row }) {
     const { depths } = this.stacks;
     return row + 1 + above.reduce((most, node, at) => (
-      this.time[origins[at]] > 0 ? Math.max(most, depths[node]) : most), 0);
+      this.timeAt(origins[at]) > 0 ? Math.max(most, depths[node]) : most), 0);
   }
 
   /**
@@ -266,7 +269,7 @@ export class CallerHalf {
   matchedTime(matches) {
     const isUnderMatch = this.stacks.markUnder(this.stacks.outermost(matches));
     return ({ fn, seconds, origins, above }) => (matches[fn] ? seconds : above.reduce(
-      (sum, node, at) => sum + isUnderMatch[node] * this.time[origins[at]], 0));
+      (sum, node, at) => sum + isUnderMatch[node] * this.timeAt(origins[at]), 0));
   }
 }
 

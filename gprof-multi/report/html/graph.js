@@ -4,7 +4,7 @@
 // callees and towards callers.  Each zooms its own half, and keeps the other
 // half to the stacks that it leads to.  That is how inverting keeps the zoom.
 
-import { onlyFunction, sumOf, weightsHolding } from "./figures.js";
+import { sumOf, weightsHolding } from "./figures.js";
 import { CalleeHalf, CallerHalf } from "./frames.js";
 import { NONE } from "./stacks.js";
 import { remembering } from "./state.js";
@@ -35,7 +35,7 @@ export function buildGraph(profile, store) {
   const { down = "", up = "", inverted } = store.choices;
   const source = sourceOf(profile, store);
   const { stacks, focus } = source;
-  const outermost = focus === NONE ? [] : stacks.outermost(onlyFunction(profile, focus));
+  const outermost = focus === NONE ? [] : stacks.outermostOf(focus);
   /** @type {(from: HalfSource) => Frame} */
   const zoomDown = (from) => followPath(profile, new CalleeHalf(from), down);
   /** @type {(from: HalfSource) => Frame} */
@@ -78,7 +78,7 @@ function sourceOf(profile, { state: { figures, focused, ...state }, choices }) {
     ? comparedStacks(profile, state.stacks) : state.stacks;
   const focus = focused?.comparedAs ?? NONE;
   const isGone = 0 === sumOf(focus === NONE
-    ? newWeights : weightsHolding(stacks, newWeights, onlyFunction(profile, focus)));
+    ? newWeights : weightsHolding(stacks, newWeights, focus));
   return choices.widths === "old" || isGone
     ? { stacks, focus, weights: oldWeights, otherWeights: newWeights }
     : { stacks, focus, weights: newWeights, otherWeights: oldWeights };

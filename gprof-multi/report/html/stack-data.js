@@ -1,9 +1,7 @@
 // Decoding the stacks and their weights, which stacks.c describes.
 
 import { PackedNumbers } from "./packed.js";
-import { NONE, StackTree } from "./stacks.js";
-
-/** @import { Site } from "./stacks.js" */
+import { NONE, Nodes, StackTree } from "./stacks.js";
 
 /** @typedef {{ nodeCount: number, sites: string, nodes: string, weights: string }}
  *   StackData */
@@ -22,24 +20,20 @@ import { NONE, StackTree } from "./stacks.js";
  * @param {StackData[]} runs
  */
 export function decodeStacks(runs) {
-  const size = runs.reduce((sum, { nodeCount }) => sum + nodeCount, 1);
-  const siteOf = new Int32Array(size);
-  const parents = new Int32Array(size).fill(NONE, 0, 1);
-  /** @type {Site[]} */
-  let sites = [];
+  const sites = runs.map((run) => decodeSites(new PackedNumbers(run.sites)));
+  const nodes = new Nodes(
+    sites.flat(), runs.reduce((sum, { nodeCount }) => sum + nodeCount, 1));
   /** @type {Weight[]} */
   let weights = [];
-  let first = 1;
-  for (const run of runs) {
-    const own = decodeSites(new PackedNumbers(run.sites));
-    decodeNodes(run, first, sites.length, own.length, siteOf, parents);
-    sites = sites.concat(own);
+  let firstSite = 0;
+  for (const [at, run] of runs.entries()) {
     weights = weights.concat(
-      decodeWeights(new PackedNumbers(run.weights), first, run !== runs[0]));
-    first += run.nodeCount;
+      decodeWeights(new PackedNumbers(run.weights), nodes.size, at > 0));
+    decodeNodes(run, firstSite, sites[at].length, nodes);
+    firstSite += sites[at].length;
   }
-  const nodeOfWeight = Int32Array.from(weights, ({ node }) => node);
-  return { stacks: new StackTree(sites, siteOf, parents, nodeOfWeight), weights };
+  const nodeOfWeight = new Int32Array(weights.map(({ node }) => node));
+  return { stacks: new StackTree(nodes, nodeOfWeight), weights };
 }
 
 /** @param {PackedNumbers} numbers */
@@ -55,30 +49,34 @@ function decodeSites(numbers) {
 
 /**
  * @param {StackData} run
- * @param {number} first The number that its first node gets.
- * @param {number} firstSite Likewise.
+ * @param {number} firstSite The number that its first site gets.
  * @param {number} siteCount
- * @param {Int32Array} siteOf
- * @param {Int32Array} parents
+ * @param {Nodes} nodes
  */
-function decodeNodes({ nodes, nodeCount }, first, firstSite, siteCount, siteOf, parents) {
-  const numbers = new PackedNumbers(nodes);
+function decodeNodes(run, firstSite, siteCount, nodes) {
+  const numbers = new PackedNumbers(run.nodes);
   /** @type {number[][]} The sites seen under each site, and last under the root. */
-  const seenUnder = Array.from({ length: siteCount + 1 }, () => []);
-  let parent = 0;
-  for (let node = first; node < first + nodeCount; node++) {
+  const seenUnder = new Array(siteCount + 1).fill([]);
+  let above = siteCount;
+  for (let count = run.nodeCount; count > 0; count--) {
     const code = numbers.next();
-    for (let up = code & 1 ? numbers.next() : 0; up > 0; up--) {
-      parent = parents[parent];
+    if (code & 1) {
+      for (let up = numbers.next(); up > 0; up--) {
+        nodes.leave();
+      }
+      above = nodes.open === 0 ? siteCount : nodes.siteOf[nodes.open] - firstSite;
     }
-    const seen = seenUnder[parent === 0 ? siteCount : siteOf[parent] - firstSite];
-    if (code >> 1 === seen.length) {
-      seen.push(firstSite + numbers.next());
+    const { length } = seenUnder[above];
+    // Most lists keep one item, and `push` would make room for many.
+    if (length === 0) {
+      seenUnder[above] = [numbers.next()];
+    } else if (code >> 1 === length) {
+      seenUnder[above].push(numbers.next());
     }
-    siteOf[node] = seen[code >> 1];
-    parents[node] = parent;
-    parent = node;
+    above = seenUnder[above][code >> 1];
+    nodes.enter(firstSite + above);
   }
+  nodes.returnTo(0);
 }
 
 /**

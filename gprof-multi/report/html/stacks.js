@@ -5,6 +5,8 @@
 // a gap.  Node 0 is the root, and stands for no frame.  Siblings may be of one
 // function, since a node is a place in the code; the views merge them.
 
+import { countUpTo } from "./events.js";
+
 export const NONE = -1;
 
 /**
@@ -16,42 +18,73 @@ export const NONE = -1;
  * @property {number} address
  */
 
-export class StackTree {
+/** The nodes of a tree that is being built, depth first. */
+export class Nodes {
   /**
    * @param {Site[]} sites
-   * @param {Int32Array} siteOf By node.
-   * @param {Int32Array} parents
+   * @param {number} room For the root too.
+   */
+  constructor(sites, room) {
+    this.sites = sites;
+    this.functionOfSite = new Int32Array(sites.map(({ fn }) => fn));
+    this.siteOf = new Int32Array(room);
+    this.functions = new Int32Array(room).fill(NONE, 0, 1);
+    this.parents = new Int32Array(room).fill(NONE, 0, 1);
+    this.ends = new Int32Array(room);
+    this.depths = new Int32Array(room);
+    this.size = 1;
+    /** The parent of the next node. */
+    this.open = 0;
+  }
+
+  /** @param {number} site */
+  enter(site) {
+    const node = this.size++;
+    this.siteOf[node] = site;
+    this.functions[node] = this.functionOfSite[site];
+    this.parents[node] = this.open;
+    this.depths[node] = this.depths[this.open] + 1;
+    this.open = node;
+  }
+
+  leave() {
+    this.ends[this.open] = this.size;
+    this.open = this.parents[this.open];
+  }
+
+  /** @param {number} node The open one, or one above it. */
+  returnTo(node) {
+    while (this.open !== node) {
+      this.leave();
+    }
+  }
+}
+
+export class StackTree {
+  /**
+   * @param {Nodes} nodes
    * @param {Int32Array} nodeOfWeight Where the stack of each weight ends.
    */
-  constructor(sites, siteOf, parents, nodeOfWeight) {
-    this.size = parents.length;
-    this.sites = sites;
-    this.siteOf = siteOf;
-    this.parents = parents;
-    this.nodeOfWeight = nodeOfWeight;
-    this.functions = lookUp(Int32Array.from(sites, ({ fn }) => fn), siteOf);
-    this.functions[0] = NONE;
+  constructor(nodes, nodeOfWeight) {
+    nodes.returnTo(NONE);
+    this.size = nodes.size;
+    this.sites = nodes.sites;
+    this.siteOf = nodes.siteOf;
+    this.functions = nodes.functions.subarray(0, nodes.size);
+    this.parents = nodes.parents;
     /** The first node that is not under each. */
-    this.ends = endsOfSubtrees(parents);
+    this.ends = nodes.ends;
+    /** How many frames the stack that ends at each node has. */
+    this.depths = nodes.depths;
+    this.nodeOfWeight = nodeOfWeight;
+    /** The weights, in the order of their nodes. */
+    this.weightOrder = nodeOfWeight.map((_, weight) => weight)
+      .sort((a, b) => nodeOfWeight[a] - nodeOfWeight[b]);
   }
 
   /** The same stacks, in which an inlined frame's time is its caller's. */
   withoutInlined() {
-    const siteOf = new Int32Array(this.size);
-    const parents = new Int32Array(this.size).fill(NONE);
-    const moved = new Int32Array(this.size);
-    let size = 1;
-    for (let node = 1; node < this.size; node++) {
-      moved[node] = moved[this.parents[node]];
-      if (!this.sites[this.siteOf[node]].isInlined) {
-        siteOf[size] = this.siteOf[node];
-        parents[size] = moved[node];
-        moved[node] = size++;
-      }
-    }
-    return new StackTree(
-      this.sites, siteOf.slice(0, size), parents.slice(0, size),
-      lookUp(moved, this.nodeOfWeight));
+    return this.rebuilt(this.sites, false);
   }
 
   /**
@@ -60,7 +93,47 @@ export class StackTree {
    */
   withFunctions(replace) {
     const sites = this.sites.map((site) => ({ ...site, fn: replace(site.fn) }));
-    return new StackTree(sites, this.siteOf, this.parents, this.nodeOfWeight);
+    return this.rebuilt(sites, true);
+  }
+
+  /**
+   * @param {Site[]} sites
+   * @param {boolean} keepsInlined
+   */
+  rebuilt(sites, keepsInlined) {
+    const nodes = new Nodes(sites, this.size);
+    const moved = new Int32Array(this.size);
+    for (let node = 1; node < this.size; node++) {
+      nodes.returnTo(moved[this.parents[node]]);
+      if (keepsInlined || !sites[this.siteOf[node]].isInlined) {
+        nodes.enter(this.siteOf[node]);
+      }
+      moved[node] = nodes.open;
+    }
+    return new StackTree(nodes, this.nodeOfWeight.map((node) => moved[node]));
+  }
+
+  /**
+   * Like `timeUnder`, for those who want few nodes: it takes time in proportion to
+   * the stacks, which are far fewer than the nodes.
+   * @param {Float64Array} weights
+   * @param {number} cut
+   * @returns {(node: number) => number}
+   */
+  timeFinder(weights, cut = NONE) {
+    if (cut !== NONE) {
+      const under = this.timeUnder(weights, cut);
+      return (node) => under[node];
+    }
+    const { weightOrder, nodeOfWeight, ends } = this;
+    const nodes = weightOrder.map((weight) => nodeOfWeight[weight]);
+    // Sums of whole nanoseconds are exact, and so are their differences.
+    const sums = new Float64Array(nodes.length + 1);
+    weightOrder.forEach((weight, at) => {
+      sums[at + 1] = sums[at] + Math.round(weights[weight] * 1e9);
+    });
+    return (node) => (
+      sums[countUpTo(nodes, ends[node] - 1)] - sums[countUpTo(nodes, node - 1)]) / 1e9;
   }
 
   /**
@@ -132,6 +205,20 @@ export class StackTree {
   }
 
   /**
+   * The same for one function, and faster.
+   * @param {number} fn
+   */
+  outermostOf(fn) {
+    const { functions, ends } = this;
+    const found = [];
+    for (let node = functions.indexOf(fn); node > 0;) {
+      found.push(node);
+      node = functions.indexOf(fn, ends[node]);
+    }
+    return found;
+  }
+
+  /**
    * By node, whether it is at or under one of `nodes`.
    * @param {number[]} nodes
    */
@@ -151,38 +238,4 @@ export class StackTree {
   keepMarked(weights, marks) {
     return weights.map((seconds, weight) => seconds * marks[this.nodeOfWeight[weight]]);
   }
-
-  /** How many frames the stack that ends at each node has. */
-  get depths() {
-    if (!this.knownDepths) {
-      this.knownDepths = new Int32Array(this.size);
-      for (let node = 1; node < this.size; node++) {
-        this.knownDepths[node] = this.knownDepths[this.parents[node]] + 1;
-      }
-    }
-    return this.knownDepths;
-  }
-}
-
-/**
- * @param {Int32Array} values
- * @param {Int32Array} indexes
- */
-function lookUp(values, indexes) {
-  const found = new Int32Array(indexes.length);
-  for (let at = 0; at < indexes.length; at++) {
-    found[at] = values[indexes[at]];
-  }
-  return found;
-}
-
-/** @param {Int32Array} parents */
-function endsOfSubtrees(parents) {
-  const ends = new Int32Array(parents.length);
-  for (let node = parents.length - 1; node > 0; node--) {
-    ends[node] ||= node + 1;
-    ends[parents[node]] ||= ends[node];
-  }
-  ends[0] = parents.length;
-  return ends;
 }
