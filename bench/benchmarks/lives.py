@@ -1,4 +1,7 @@
-"""What short threads, short children and idle processes cost.  RELEASE_MODULE may name an earlier release's module."""
+"""What short threads, short children and idle processes cost.
+
+RELEASE_MODULE may name the module of an earlier release, to compare with.
+"""
 import os
 
 from harness import MODULE, Bench, Command, Failure, need
@@ -27,7 +30,8 @@ def lives_row(bench: Bench, work: Workload, rounds: int) -> list[object]:
 
 
 def idle_row(bench: Bench, threads: int, *settings: str) -> list[object]:
-    share, wakes = map(float, bench.run(["env", *settings, f"LD_AUDIT={MODULE}", "./sleepers", threads]).split())
+    said = bench.run(["env", *settings, f"LD_AUDIT={MODULE}", "./sleepers", threads])
+    share, wakes = map(float, said.split())
     return [threads, " ".join(settings), f"{share:.3%}", f"{wakes:.1f}"]
 
 
@@ -36,7 +40,7 @@ def run(bench: Bench) -> None:
     bench.cc("short_lives.c -o short_lives")
     bench.cc("sleepers.c -o sleepers")
     bench.table("Short lives, start to end",
-                ["work", "over the plain build", f"{PERF_DWARF.name}, over that", "we over the earlier release"],
+                ["work", "over the plain build", f"{PERF_DWARF.name}, over that", "we over the release"],
                 [lives_row(bench, ls(), 101),
                  lives_row(bench, Workload("10,000 threads", ["./short_lives", "threads", 10_000]), 5),
                  lives_row(bench, Workload("2,000 forks", ["./short_lives", "forks", 2000]), 5)])

@@ -111,6 +111,15 @@ check_ledger (const struct interruption *now)
     event_stop (&sampler->sources);
 }
 
+/* The signals of all periods that end during a long walk arrive as one.  */
+static int64_t
+merged_periods (const struct interruption *now, int64_t since, int64_t period)
+{
+  if (now->thread->sampler->pace <= period)
+    return 0;
+  return greater ((cpu_time () - since) / period - 1, 0) * period;
+}
+
 static void
 take_event (const struct interruption *now)
 {
@@ -125,10 +134,13 @@ take_event (const struct interruption *now)
   ledger_trust (&sampler->ledger, nominal);
   sampler->skipped += nominal + missed;
   if (sampler->skipped >= sampler->pace)
-    charge_sample (now,
-                   (struct charge){ .place = locate (now),
-                                    .activity = GMON_ACTIVITY_RUNNING,
-                                    .ns = EXCHANGE (sampler->skipped, 0) });
+    {
+      struct charge sample
+          = { .place = locate (now), .activity = GMON_ACTIVITY_RUNNING };
+      sample.ns = EXCHANGE (sampler->skipped, 0)
+                  + merged_periods (now, now->time + missed, nominal);
+      charge_sample (now, sample);
+    }
   if (!sampler->sources.has_timer)
     check_ledger (now);
 }

@@ -17,78 +17,85 @@ enum
 
 struct extended_arguments
 {
-  uint64_t mask;
+  long mask;
   uint64_t rest[2];
 };
 
-/* Call FUNCTION with ARGUMENTS.  MASK, if not null, is the place that may
-   point to a signal mask for the wait.  */
-static long
-call_shielded (void *function, long arguments[7], long *mask)
+/* The arguments of a call, and copies of what they point to.  */
+struct call
 {
-  sigset_t copy = { { 0 } };
+  long arguments[7];
+  struct extended_arguments extended;
+  sigset_t mask;
+};
+
+static long
+make_call (void *function, const struct call *call)
+{
+  const long *a = call->arguments;
+  return ((any_function *)function) (a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
+}
+
+/* MASK, if not null, is the place in CALL that may point to a signal mask for
+   the wait.  */
+static long
+call_shielded (void *function, struct call *call, long *mask)
+{
   signal_set shield = sampler_shield ();
   if (shield && mask && is_readable (*mask))
     {
-      *set_of (&copy) = *set_of ((const sigset_t *)*mask) | shield;
-      *mask = (long)&copy;
+      *set_of (&call->mask) = *set_of ((const sigset_t *)*mask) | shield;
+      *mask = (long)&call->mask;
     }
-  const long *a = arguments;
-  long result
-      = ((any_function *)function) (a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
+  long result = make_call (function, call);
   sampler_unshield (shield, function);
   return result;
 }
 
-/* Call FUNCTION, which has io_uring_enter's arguments from FIRST on.  */
+/* CALL has io_uring_enter's arguments from FIRST on.  */
 static long
-enter (void *function, long arguments[7], int first)
+enter (void *function, struct call *call, int first)
 {
-  long *own = arguments + first, *mask = &own[4];
+  long *own = call->arguments + first;
   unsigned wanted = (unsigned)own[2], flags = (unsigned)own[3];
-  struct extended_arguments extended;
   if (!(flags & ENTER_GETEVENTS) || !wanted)
-    return ((any_function *)function) (
-        arguments[0], arguments[1], arguments[2], arguments[3], arguments[4],
-        arguments[5], arguments[6]);
-  if (flags & ENTER_EXT_ARG)
-    {
-      mask = NULL;
-      if (!(flags & ENTER_EXT_ARG_REG) && own[5] == sizeof extended
-          && is_readable (own[4]))
-        {
-          own[4] = (long)memcpy (&extended, (void *)own[4], sizeof extended);
-          mask = (long *)&extended.mask;
-        }
-    }
-  return call_shielded (function, arguments, mask);
+    return make_call (function, call);
+  if (!(flags & ENTER_EXT_ARG))
+    return call_shielded (function, call, &own[4]);
+  if (flags & ENTER_EXT_ARG_REG || own[5] != sizeof call->extended
+      || !is_readable (own[4]))
+    return call_shielded (function, call, NULL);
+  own[4]
+      = (long)memcpy (&call->extended, (void *)own[4], sizeof call->extended);
+  return call_shielded (function, call, &call->extended.mask);
 }
 
 long
-enter_ring (void *real, const long call[7])
+enter_ring (void *real, const long arguments[7])
 {
-  long arguments[7];
-  return enter (real, memcpy (arguments, call, sizeof arguments), 1);
+  struct call call = { 0 };
+  memcpy (call.arguments, arguments, sizeof call.arguments);
+  return enter (real, &call, 1);
 }
 
 /* The rest are liburing's, which makes its system calls itself.  */
 
-#define RING_WRAPPER(name, call)                                              \
+#define RING_WRAPPER(name, result)                                            \
   WRAPPER (long, name, long a, long b, long c, long d, long e, long f)        \
   {                                                                           \
-    long arguments[7] = { a, b, c, d, e, f, 0 };                              \
+    struct call call = { .arguments = { a, b, c, d, e, f } };                 \
     void *real = REAL (name);                                                 \
-    return call;                                                              \
+    return result;                                                            \
   }
 
-#define WAITS(name) RING_WRAPPER (name, call_shielded (real, arguments, NULL))
+#define WAITS(name) RING_WRAPPER (name, call_shielded (real, &call, NULL))
 
 /* The argument with this INDEX is a mask.  */
 #define WAITS_UNDER(name, index)                                              \
-  RING_WRAPPER (name, call_shielded (real, arguments, &arguments[index]))
+  RING_WRAPPER (name, call_shielded (real, &call, &call.arguments[index]))
 
-RING_WRAPPER (io_uring_enter, enter (real, arguments, 0))
-RING_WRAPPER (io_uring_enter2, enter (real, arguments, 0))
+RING_WRAPPER (io_uring_enter, enter (real, &call, 0))
+RING_WRAPPER (io_uring_enter2, enter (real, &call, 0))
 WAITS (io_uring_submit_and_wait)
 WAITS (io_uring_submit_and_wait_reg)
 WAITS (io_uring_wait_cqe)

@@ -7,8 +7,8 @@
 
 #include "libmcount/sample/sampler.h"
 
-/* Make CALL, which is SYS_io_uring_enter and its six arguments, through libc's
-   REAL function syscall.  */
-long enter_ring (void *real, const long call[7]);
+/* Call libc's REAL function syscall with ARGUMENTS, which begin with
+   SYS_io_uring_enter.  */
+long enter_ring (void *real, const long arguments[7]);
 
 #endif

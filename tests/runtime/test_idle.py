@@ -29,7 +29,8 @@ def test_a_paused_process_wakes_at_most_five_times_a_second(idle, clock):
 
 
 def test_a_paused_process_that_is_busy_gets_at_most_five_signals_a_second(idle):
-    paused, recording = (int(idle.record("./idle signals", env={"GMON_PAUSED": flag}).stdout) for flag in (1, 0))
+    paused, recording = (int(idle.record("./idle signals", env={"GMON_PAUSED": flag}).stdout)
+                         for flag in (1, 0))
     assert paused <= 3 < 20 < recording
 
 
@@ -57,7 +58,8 @@ def test_a_stopped_process_is_not_waiting_for_a_core(idle):
     time.sleep(0.5)
     child.send_signal(signal.SIGCONT)
     stopped = float(idle.finish(child).stdout.split()[1])
-    assert sum(thread["blocked_seconds"] for thread in idle.profile().data["threads"]) > 0.7 * min(stopped, 0.5)
+    blocked = sum(thread["blocked_seconds"] for thread in idle.profile().data["threads"])
+    assert blocked > 0.7 * min(stopped, 0.5)
 
 
 @needs_plain_exec

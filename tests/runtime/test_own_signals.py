@@ -1,4 +1,4 @@
-"""A program that uses the runtime's signals or an alternate stack notices nothing, and is sampled all the same."""
+"""A program that uses the runtime's signals or an alternate stack notices nothing, and is still sampled."""
 import pytest
 
 from support.lab import RUNNER

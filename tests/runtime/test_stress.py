@@ -1,4 +1,4 @@
-"""Threads, forks, loading, signals, exceptions and switching at once.  STRESS_RUNS sets how often it is tried."""
+"""Threads, forks, loading, signals, exceptions and switching at once, STRESS_RUNS times."""
 import os
 import shutil
 import subprocess
@@ -15,7 +15,8 @@ CALLS = {("steps", "step"): 22_000 * ROUNDS + 2000 * CHILDREN,
          "give_up()": 10 * ROUNDS, "tidy_up()": 10 * ROUNDS,
          "plugin_entry@one.so": 5 * ROUNDS // 2 + CHILDREN, "plugin_entry@two.so": 5 * ROUNDS // 2}
 # The flag that a way of counting needs, and its settings.  Only x86-64 code can be patched.
-WAYS = [("-pg", {})] + [("", {"GMON_COUNT": "stress,one.so,two.so,libthrowing.so"})] * TARGET.startswith("x86_64")
+PATCHED = {"GMON_COUNT": "stress,one.so,two.so,libthrowing.so"}
+WAYS = [("-pg", {})] + [("", PATCHED)] * TARGET.startswith("x86_64")
 
 
 def build(folder, flag):

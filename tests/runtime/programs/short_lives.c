@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
+/* The two times, and then how many turns of spin take a second.  */
 static double *totals;
 
 static double
@@ -18,28 +19,27 @@ cpu_seconds (void)
   return seconds_on (CLOCK_THREAD_CPUTIME_ID);
 }
 
-/* The loop is short, so that it can be timed to a fraction of a millisecond.
- */
+/* Make TURNS short loops, and go on until the thread's clock shows END.  */
 INVISIBLE void
-spin (int index, clockid_t clock, double end)
+spin (int index, double turns, double end)
 {
   double start = cpu_seconds ();
-  while (seconds_on (clock) < end)
-    for (int i = 0; i < 20000; i++)
+  for (int turn = 0; turn < turns || (end > 0 && cpu_seconds () < end); turn++)
+    for (volatile int i = 0; i < 5000; i++)
       SIDE_EFFECT ();
   totals[index] += cpu_seconds () - start;
 }
 
 static VISIBLE void
-first (clockid_t clock, double end)
+first (double turns, double end)
 {
-  spin (0, clock, end);
+  spin (0, turns, end);
 }
 
 static VISIBLE void
-second (clockid_t clock, double end)
+second (double turns, double end)
 {
-  spin (1, clock, end);
+  spin (1, turns, end);
 }
 
 static void *
@@ -47,9 +47,17 @@ live (void *unused)
 {
   /* The page fault would otherwise come in first, after its clock is read.  */
   *(volatile double *)totals += 0;
-  first (CLOCK_THREAD_CPUTIME_ID, cpu_seconds () + 0.0005);
-  second (CLOCK_THREAD_CPUTIME_ID, cpu_seconds () + 0.0007);
+  first (0.0005 * totals[2], 0);
+  second (0.0007 * totals[2], 0);
   return unused;
+}
+
+static void
+measure_turns (void)
+{
+  double start = cpu_seconds ();
+  spin (2, 1000, 0);
+  totals[2] = 1000 / (cpu_seconds () - start);
 }
 
 static int
@@ -68,8 +76,8 @@ static void
 map_totals (void)
 {
   int fd = open ("totals", O_RDWR | O_CREAT, 0600);
-  EXPECT (!ftruncate (fd, 2 * sizeof *totals));
-  totals = mmap (NULL, 2 * sizeof *totals, PROT_READ | PROT_WRITE, MAP_SHARED,
+  EXPECT (!ftruncate (fd, 3 * sizeof *totals));
+  totals = mmap (NULL, 3 * sizeof *totals, PROT_READ | PROT_WRITE, MAP_SHARED,
                  fd, 0);
 }
 
@@ -86,6 +94,7 @@ lives (void)
   static char stack[1 << 14];
   const char *kind = scene_arguments[0];
   map_totals ();
+  measure_turns ();
   for (int i = 0; i < 800; i++)
     if (!strcmp (kind, "threads"))
       in_threads (1, live, NULL);
@@ -143,8 +152,8 @@ loop_of_one_period (void)
   double start = cpu_seconds ();
   for (int i = 0; i < 600; i++)
     {
-      first (CLOCK_THREAD_CPUTIME_ID, start + i * 0.001 + 0.0005);
-      second (CLOCK_THREAD_CPUTIME_ID, start + i * 0.001 + 0.001);
+      first (0, start + i * 0.001 + 0.0005);
+      second (0, start + i * 0.001 + 0.001);
     }
   print_totals ();
 }
@@ -168,7 +177,7 @@ withheld_events (void)
   for (int i = 0; i < 200; i++)
     {
       prctl (PR_TASK_PERF_EVENTS_DISABLE, 0, 0, 0, 0);
-      first (CLOCK_THREAD_CPUTIME_ID, cpu_seconds () + 0.0043);
+      first (0, cpu_seconds () + 0.0043);
       read_random (fd);
     }
   print_totals ();
@@ -182,9 +191,9 @@ raw_mask (void)
   for (int i = 0; i < 2; i++)
     {
       EXPECT (!syscall (SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, 8));
-      first (CLOCK_THREAD_CPUTIME_ID, cpu_seconds () + 0.1);
+      first (0, cpu_seconds () + 0.1);
       EXPECT (!syscall (SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, 8));
-      second (CLOCK_THREAD_CPUTIME_ID, cpu_seconds () + 0.1);
+      second (0, cpu_seconds () + 0.1);
     }
   print_totals ();
 }
