@@ -1,7 +1,7 @@
 #include "gprof-multi/gprof/symspec.h"
 
 #include "gprof-multi/model/globs.h"
-#include "gprof-multi/model/labels.h"
+#include "gprof-multi/model/near_names.h"
 #include "gprof-multi/object/short_name.h"
 #include "gprof-multi/support/lines.h"
 

@@ -16,8 +16,4 @@ struct naming
 /* Once all is added, set the names and labels of objects and functions.  */
 void profile_label (struct profile *profile, const struct naming *naming);
 
-/* A few labels that SPEC may have been meant for, as "a, b or c" in a new
-   string; or NULL.  */
-char *near_names (const struct profile *profile, const char *spec);
-
 #endif
