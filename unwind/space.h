@@ -22,7 +22,8 @@ struct address_space
 {
   struct memory *stack;
   struct memory *code;
-  /* The range around ADDRESS; it may be empty if there is no object.  */
+  /* The range around ADDRESS.  If there is no object, it is zeroed unless it
+     is known to be generated code.  */
   struct code_range (*find) (struct address_space *, uintptr_t address);
   /* The tables of OBJECT, or NULL if it is going away.  They and its code
      stay until it is released.  */

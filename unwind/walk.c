@@ -33,6 +33,7 @@ struct walk
   /* The depth at the last function that may be handing over an exception.  It
      then overwrites its saved registers with those of the handler.  */
   size_t handover_depth;
+  struct rule unseen; /* For generated code that cannot be read.  */
   enum gmon_walk_end end;
 };
 
@@ -258,6 +259,13 @@ identify (struct walk *walk)
 
   struct rule *rule = rule_for (walk->rules, walk->space, object, walk->pc,
                                 walk->is_running);
+  /* The code of another process may be gone, or closed to the walker.  */
+  if (rule->kind == RULE_NO_FRAME && !object && walk->range.end)
+    {
+      walk->unseen = *rule;
+      walk->unseen.kind = RULE_FRAME_POINTER;
+      return &walk->unseen;
+    }
   if (callee && (rule->flags & RULE_IS_DOUBTFUL))
     return NULL;
   if (rule->kind == RULE_NO_FRAME && walk->may_be_resumed)

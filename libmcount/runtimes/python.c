@@ -1,7 +1,5 @@
 #include "libmcount/runtimes/python.h"
 
-#include "gmon/digest.h"
-
 enum
 {
   /* Damaged lists may be circles.  */
@@ -12,12 +10,6 @@ enum
   /* _PyFunction_Vectorcall is at most so many frames above the loop.  */
   CALL_FRAMES = 3
 };
-
-static uint64_t
-mix (uint64_t one, uint64_t other)
-{
-  return gmon_digest (one, &other, sizeof other);
-}
 
 /* The value for KEY among COUNT SLOTS, or 0.  */
 static uint64_t
@@ -167,8 +159,8 @@ find_thread (struct python *python, struct memory *own, struct memory *shared,
              const struct stack *stack)
 {
   struct python_reader in = reader_of (python, own);
-  uint64_t key = mix (0, stack->frames[stack->depth - 1].sp);
-  uint64_t id_key = mix (key, 0);
+  uint64_t key = python_mix (0, stack->frames[stack->depth - 1].sp);
+  uint64_t id_key = python_mix (key, 0);
   uintptr_t thread = recall (python->threads, PYTHON_THREADS, key);
   if (thread
       && python_word (&in, thread, THREAD_ID)
@@ -190,7 +182,7 @@ static uintptr_t
 place_in (struct python *python, struct python_reader *in,
           const struct python_code *code, int32_t position)
 {
-  uint64_t key = mix (code->digest, position);
+  uint64_t key = python_mix (code->digest, position);
   uintptr_t place = recall (python->places, PYTHON_PLACES, key);
   if (place)
     return place;

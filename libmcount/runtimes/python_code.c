@@ -1,7 +1,5 @@
 #include "libmcount/runtimes/python_code.h"
 
-#include "gmon/digest.h"
-
 enum
 {
   WORD = sizeof (uintptr_t),
@@ -102,9 +100,9 @@ read_code (struct python_reader *in, uintptr_t address,
   code->lines = python_word (in, address, CODE_LINETABLE);
   code->first_line
       = python_number (in, address + in->layout->at[CODE_FIRSTLINENO], 4);
-  uint64_t facts[] = { address, code->lines, code->first_line,
-                       code->file_digest, string_digest (in, code->name) };
-  code->digest = gmon_digest (0, facts, sizeof facts);
+  uint64_t place = python_mix (code->file_digest, code->first_line);
+  uint64_t digest = python_mix (place, string_digest (in, code->name));
+  code->digest = python_mix (python_mix (digest, address), code->lines);
 }
 
 /* Without the global lock, a thread may run its own copy of the bytecode.  The

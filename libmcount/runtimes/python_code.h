@@ -4,12 +4,19 @@
 #ifndef LIBMCOUNT_RUNTIMES_PYTHON_CODE_H
 #define LIBMCOUNT_RUNTIMES_PYTHON_CODE_H
 
+#include "gmon/digest.h"
 #include "libmcount/runtimes/python_layout.h"
 
 enum
 {
   PYTHON_TEXT_SIZE = 1024 /* Longer names and paths are cut.  */
 };
+
+static inline uint64_t
+python_mix (uint64_t digest, uint64_t word)
+{
+  return gmon_digest (digest, &word, sizeof word);
+}
 
 /* Like a cursor, it remembers failure, and then gives 0.  */
 struct python_reader

@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from support.lab import CXX
-from support.machine import EMULATED, native_only
+from support.machine import EMULATED, TARGET, native_only
 from support.stacks import share
 
 # There is a frame between the last two from glibc 2.34 on.
@@ -90,7 +90,14 @@ def test_unwind_data_that_only_the_file_leads_to_is_read(lab, place, flags):
         lab.library(place, f"jump_table.o {flags}")
         lab.cc("unwind/repeat.c -l:library.so -o app")
     lab.record("./app", env=FAST)
-    assert share(lab.stacks(), MAIN + ";scenario[^;]*;dispatch[^;]*;leaf[^;]*", among=".*leaf[^;]*") == 1
+    assert share(lab.stacks(), MAIN + ";scenario[^;]*;dispatch.*", among=".*(dispatch|leaf).*") == 1
+
+
+@pytest.mark.skipif(not TARGET.startswith("aarch64"), reason="only aarch64 has scalable vectors")
+def test_frames_that_hold_scalable_vectors_lead_back_to_main(lab):
+    lab.cc("unwind/repeat.c unwind/scalable.c -march=armv8.2-a+sve -o app")
+    lab.record("./app", env=FAST)
+    assert share(lab.stacks(), MAIN + ";scenario;keeps_vector;leaf", among=".*leaf") == 1
 
 
 def test_a_frame_with_no_way_out_is_marked_as_cut_and_counted(lab):
