@@ -3,6 +3,7 @@
 #include "libmcount/base/clock.h"
 #include "libmcount/base/lock.h"
 #include "libmcount/sample/perf.h"
+#include "libmcount/signals/masks.h"
 #include "libmcount/state/process.h"
 #include "libmcount/state/run.h"
 
@@ -135,8 +136,9 @@ timer_start (struct sources *sources, int tid, int64_t now)
 void
 timer_stop (struct sources *sources)
 {
-  if (EXCHANGE (sources->has_timer, false))
-    VITAL_SYSCALL (timer_delete, sources->timer);
+  if (EXCHANGE (sources->has_timer, false)
+      && VITAL_SYSCALL (timer_delete, sources->timer))
+    STORE (has_stray_timer, true);
   sources->is_resting = false;
 }
 

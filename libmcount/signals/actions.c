@@ -76,7 +76,8 @@ leave_signal (int number, signal_set *mask)
     claim_next_candidate (takers[number]);
   lock_release (&moving_lock);
   masks_follow (mask);
-  if (number != sample_signal && current_thread && !has_other_threads)
+  if (number != sample_signal && current_thread && !has_other_threads
+      && !LOAD (has_stray_timer))
     handlers_release (number);
 }
 

@@ -8,6 +8,7 @@
 signal_set claimed_signals;
 signal_set sample_signals;
 int sample_signal;
+bool has_stray_timer;
 __thread struct pretence mask_pretence;
 void (*on_sample_signal_change) (void);
 

@@ -21,6 +21,9 @@ extern signal_set sample_signals;
    with its own SAMPLE_SIGNAL until it calls masks_follow.  */
 extern int sample_signal;
 
+/* A sandbox has kept a timer from being deleted, so its signal stays ours.  */
+extern bool has_stray_timer;
+
 static inline bool
 is_claimed (int number)
 {
