@@ -13,7 +13,8 @@ def compare(bench: Bench, name: str, plain: Words) -> Iterator[list[object]]:
         [Command(plain), Command(plain, {"LD_AUDIT": MODULE}),
          Command(plain, {"LD_AUDIT": MODULE, "GMON_PYTHON": 1}), *spies], 9)
     yield [name, "gprof-multi, 1,000 Hz", sampled.over(base), "1"]
-    for tool, timing in zip(["with --python", "py-spy --native, 100 Hz", "py-spy --native, 1,000 Hz"], others):
+    tools = ["with --python", "py-spy --native, 100 Hz", "py-spy --native, 1,000 Hz"]
+    for tool, timing in zip(tools, others):
         yield ["", tool, timing.over(base), timing.over(sampled)]
 
 
@@ -22,4 +23,5 @@ def run(bench: Bench) -> None:
     interpreter, *work = python(20).plain
     deep = [interpreter, PROGRAMS / "python_depth.py", 60, *work]
     bench.table("Python's frames", ["program", "tool", "time", "over a sampled run"],
-                [*compare(bench, "a script", [interpreter, *work]), *compare(bench, "below 60 functions", deep)])
+                [*compare(bench, "a script", [interpreter, *work]),
+                 *compare(bench, "below 60 functions", deep)])

@@ -1,4 +1,4 @@
-"""python_depth.py DEPTH SCRIPT ARGUMENT...: run SCRIPT below so many distinct functions, as a framework would."""
+"""python_depth.py DEPTH SCRIPT ARGUMENT...: run SCRIPT below so many distinct functions."""
 import runpy
 import sys
 from typing import Any

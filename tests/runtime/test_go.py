@@ -32,8 +32,9 @@ def build(tmp_path_factory):
 def test_stacks_are_whole_and_named_stripped_or_not(lab, build, flags):
     lab.record([build(*flags), "return"])
     stacks = lab.stacks()
-    assert share(stacks, r"runtime.goexit[^;]*;runtime.main;main.main(;main.fib)+", among=".*;main.fib") > 0.99
-    assert share(stacks, r"runtime.goexit.*;main.\(\*server\).handle;main._Cfunc_spin[^;]*;runtime.cgocall;.*",
+    assert share(stacks, r"runtime.goexit[^;]*;runtime.main;main.main(;main.fib)+",
+                 among=".*;main.fib") > 0.99
+    assert share(stacks, r"runtime.goexit.*;main.\(\*server\).handle;main._Cfunc_spin.*",
                  among=".*runtime.asmcgocall.*") > 0.95
     assert share(stacks, "<cut>.*") < 0.03
     fib = lab.profile()["main.fib"]

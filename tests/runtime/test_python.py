@@ -31,7 +31,7 @@ def run_job(lab, situation, interpreter=SYSTEM, options=(), **settings):
 
 
 def line_of(lab, text):
-    return next(number for number, line in enumerate((lab / "job.py").open(encoding="utf-8"), 1) if text in line)
+    return (lab / "job.py").read_text(encoding="utf-8").split(text)[0].count("\n") + 1
 
 
 @pytest.mark.parametrize("interpreter", VERSIONS)
@@ -50,7 +50,8 @@ def test_a_listing_shows_the_python_line_that_takes_the_time(lab):
     shares = dict((text.strip(), float(part)) for part, text
                   in re.findall(r"(?m)^ *([\d.]+)%.* \d+  +(\S.*)$", lab.report("--list=pack gmon.out")))
     assert max(shares, key=shares.get) == "zlib.compress(BLOCK)"
-    assert share(lab.stacks(), f"_start;.*;{python('<module>', *['recurses'] * 501, 'pack')};.*", among=IN_ZLIB) == 1
+    chain = f"_start;.*;{python('<module>', *['recurses'] * 501, 'pack')};.*"
+    assert share(lab.stacks(), chain, among=IN_ZLIB) == 1
 
 
 def test_each_thread_has_its_own_frames(lab):
@@ -64,7 +65,8 @@ def test_each_thread_has_its_own_frames(lab):
 def test_a_forked_child_names_its_frames_in_its_own_profile(lab):
     run_job(lab, "forks")
     [child] = lab.profiles("gmon.out.*")
-    assert share(lab.stacks(child), f".*;{python('<module>', 'forks', 'in_child', 'pack')};.*", among=IN_ZLIB) == 1
+    chain = f".*;{python('<module>', 'forks', 'in_child', 'pack')};.*"
+    assert share(lab.stacks(child), chain, among=IN_ZLIB) == 1
 
 
 def test_a_sleeping_thread_has_python_frames(lab):
@@ -78,7 +80,8 @@ def test_the_interpreter_may_be_a_library_whose_variables_the_program_has_copied
         pytest.skip("libpython is not installed")
     lab.cc(f"runtimes/embeds.c -fno-pie -no-pie {library} -o app")
     run_job(lab, "callbacks", str(lab / "app"))
-    assert share(lab.stacks(), f"_start;.*;main;Py_BytesMain@libpython.*;{python('pack')};.*", among=IN_ZLIB) == 1
+    chain = f"_start;.*;main;Py_BytesMain@libpython.*;{python('pack')};.*"
+    assert share(lab.stacks(), chain, among=IN_ZLIB) == 1
 
 
 def test_the_line_that_calls_numpy_is_above_blas(lab):
@@ -117,7 +120,8 @@ def tracebacks(lab):
     texts = (lab / "tracebacks").read_bytes().decode("unicode_escape").split("point\n")[:0:-1]
     return {number: [(file, int(line), name) for file, line, name
                      in re.findall(r'File "(.*)", line (\d+) in (.*)', text)][::-1]
-            for number, text in enumerate(texts) if not re.search(r"gave up|\?\?\?|  <|no Python frame", text)}
+            for number, text in enumerate(texts)
+            if not re.search(r"gave up|\?\?\?|  <|no Python frame", text)}
 
 
 def sampled_points(lab):

@@ -90,8 +90,8 @@ def test_code_without_unwind_data_is_whole_or_cut_but_never_wrong(walk, compiler
 
 
 @pytest.mark.parametrize("compiler, flags", [
-    (CC, f"{NO_TABLES} -g"), (CLANG, f"{NO_TABLES} -g"), (CC, f"{NO_TABLES} -g -gdwarf64 -fno-dwarf2-cfi-asm"),
-    (CC, "-Wl,--no-eh-frame-hdr")])
+    (CC, f"{NO_TABLES} -g"), (CLANG, f"{NO_TABLES} -g"),
+    (CC, f"{NO_TABLES} -g -gdwarf64 -fno-dwarf2-cfi-asm"), (CC, "-Wl,--no-eh-frame-hdr")])
 def test_unwind_data_that_no_header_leads_to_is_used(lab, walk, compiler, flags):
     points = walk(f"unwind/jump_table.c -O2 {flags}", compiler, alone=True)
     points.where(stack=".*leaf").assert_all(ROOT + ";scenario;dispatch;leaf", end="whole")
@@ -197,7 +197,8 @@ def test_reading_code_gives_what_the_compiler_wrote_down(lab, parts, library):
 
 @pytest.mark.parametrize("flags", ["-O2", "-O0 -no-pie"])
 def test_a_copied_stack_is_walked_after_its_code_and_stack_have_gone(lab, parts, flags):
-    lab.cc([f"-I{SOURCE}", *words(flags), "-rdynamic", "unwind/copied_stack.c", parts / "alone.o", "-ldl", "-o", "app"])
+    lab.cc([f"-I{SOURCE}", *words(flags), "-rdynamic", "unwind/copied_stack.c", parts / "alone.o",
+            "-ldl", "-o", "app"])
     lab.cc("-shared -fPIC -O2 unwind/passes_through.c -o libpasses.so")
     whole, short = lab.run(RUNNER + ["./app", "./libpasses.so"]).stdout.splitlines()
     assert re.fullmatch(r"whole take_copy;libpasses.so;large;main;([^;]+;)?__libc_start_main;_start;", whole)

@@ -80,7 +80,8 @@ def test_code_without_unwind_data_leads_back_to_main(lab, flags):
     assert share(lab.stacks(), MAIN + ";scenario.*", among=".*(scenario|printf).*") == 1
 
 
-@pytest.mark.parametrize("flags", [f"{NO_TABLES} -g", f"{NO_TABLES} -g -Wl,--build-id=none", "-Wl,--no-eh-frame-hdr"])
+@pytest.mark.parametrize("flags", [f"{NO_TABLES} -g", f"{NO_TABLES} -g -Wl,--build-id=none",
+                                   "-Wl,--no-eh-frame-hdr"])
 @pytest.mark.parametrize("place", ["app", "library.so"])
 def test_unwind_data_that_only_the_file_leads_to_is_read(lab, place, flags):
     lab.cc(f"-c -fPIC unwind/jump_table.c {flags}")

@@ -14,8 +14,8 @@ LAYOUTS = {10: (32, 8, 24, 48, 0, 24, 32, 96, 0, 112, 104, 120, 40, 0, 48),
 
 def python_memory(minor):
     """One thread with one frame."""
-    (interpreters, threads, thread_frame, thread_cframe, cframe_frame, previous, frame_code, instruction, mark,
-     code_name, code_file, code_lines, first_line, bytecode, text) = LAYOUTS[minor]
+    (interpreters, threads, thread_frame, thread_cframe, cframe_frame, previous, frame_code, instruction,
+     mark, code_name, code_file, code_lines, first_line, bytecode, text) = LAYOUTS[minor]
     interpreter, thread, cframe, outer, frame, entry, code, name, file, lines = (
         96, 192, 400, 432, 464, 576, 656, 864, 960, 1056)
     memory = bytearray(1120)
@@ -37,7 +37,8 @@ def python_memory(minor):
 def jitdump():
     load = struct.pack("<IIQQQQ", 1, 1, 0, 0x1000, 4, 0) + b"name\0code"
     move = struct.pack("<IIQQQQQ", 1, 1, 0, 0x1000, 0x2000, 4, 0)
-    records = [struct.pack("<IIQ", kind, 16 + len(body), 5) + body for kind, body in [(0, load), (1, move), (3, b"")]]
+    records = [struct.pack("<IIQ", kind, 16 + len(body), 5) + body
+               for kind, body in [(0, load), (1, move), (3, b"")]]
     return struct.pack("<6IQQ", 0x4a695444, 1, 40, 62, 0, 1, 0, 0) + b"".join(records)
 
 
@@ -45,7 +46,7 @@ def go_table(magic):
     """As Go 1.18 and 1.20 have it, for two functions."""
     names = b"main.f\0runtime.asmcgocall\0"
     parts = [names, struct.pack("<I", 0), b"f.go\0", b"\0\x02\x04\x10\x0c\0\x18\x10\0"]
-    records = [struct.pack("<9I", 16 * index, name, 0, 0, 1, 1, 6, 0, 0) + struct.pack("<II", 0x200 * index, 0x200)
+    records = [struct.pack("<11I", 16 * index, name, 0, 0, 1, 1, 6, 0, 0, 0x200 * index, 0x200)
                for index, name in enumerate([0, 7])]
     parts.append(struct.pack("<5I", 0, 20, 16, 20 + len(records[0]), 32) + b"".join(records))
     offsets = [72 + sum(map(len, parts[:index])) for index in range(len(parts))]
@@ -59,7 +60,7 @@ def main(folder):
     (folder / "jit_log/dump").write_bytes(jitdump())
     for minor in LAYOUTS:
         (folder / f"python/{minor}").write_bytes(python_memory(minor))
-    (folder / "python/14").write_bytes(b"xdebugpy" + bytes(8) + struct.pack("<90Q", *range(8, 728, 8)) + b"\x0e")
+    (folder / "python/14").write_bytes(struct.pack("<16s90QB", b"xdebugpy", *range(8, 728, 8), 14))
     for magic in 0xfffffff0, 0xfffffff1:
         subprocess.run(["gcc", "-g", "-fno-asynchronous-unwind-tables", "-shared", "-nostdlib", "-xc", "-",
                         "-Wl,-z,noseparate-code,-z,norelro", "-o", folder / f"go_table/{magic:x}"],
