@@ -1,4 +1,6 @@
 """What starting and loading cost: the cache of builds, a library without a build ID, and many plugins."""
+from pathlib import Path
+
 from harness import MODULE, REPORTER, Bench, Command
 
 
@@ -12,7 +14,8 @@ def cache(bench: Bench) -> None:
         bench.measure(on)
         without, with_cache = bench.in_turn([off, on], rounds=201)
         rows.append([f"run -- {program} /", with_cache.over(without), with_cache.cpu_over(without)])
-    bench.table("A repeated run with the cache of builds, against one without", ["command", "time", "CPU"], rows)
+    bench.table("A repeated run with the cache of builds, against one without",
+                ["command", "time", "CPU"], rows)
 
 
 def build_id(bench: Bench) -> None:
@@ -32,9 +35,9 @@ def loads(bench: Bench) -> None:
     bench.cc("-shared -fPIC plugin.c -o plugin.so")
     bench.cc("load_plugins.c -ldl -o loader")
     count = 300 if bench.quick else 3000
+    settings: list[dict[str, Path]] = [{}, {"LD_AUDIT": MODULE}]
     plain_few, plain_many, few, many = bench.in_turn(
-        [Command(["./loader", it], env) for env in ({}, {"LD_AUDIT": MODULE}) for it in (count, 10 * count)],
-        rounds=3)
+        [Command(["./loader", it], env) for env in settings for it in (count, 10 * count)], rounds=3)
     bench.table(f"CPU time of {10 * count:,} loads and unloads under new names",
                 ["", f"over that of {count:,}", "over unprofiled"],
                 [["unprofiled", plain_many.cpu_over(plain_few), "-"],

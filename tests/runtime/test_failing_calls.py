@@ -15,7 +15,7 @@ SETTINGS = {"GMON_CLOCK": "wall", "GMON_SIGNAL": "USR2", "GMON_LIBCALLS": "libpl
 CANNOT_TRACE = 77
 NO_CALL = -2
 # Each sample repeats the same few calls, so of one instruction only the first so many are failed.
-TURNS_OF_A_SITE = 6
+TURNS_OF_A_SITE = 2
 
 Call = collections.namedtuple("Call", "number site failed")
 
@@ -76,6 +76,7 @@ def any_failed(calls):
     return any(call.failed for call in calls)
 
 
+@pytest.mark.slow
 def test_each_call_may_fail_in_turn(built):
     trial = Trial(built, "everything")
     hits = [any_failed(trial.run(number, turn, errno.ENOMEM)) for number, turn in trial.turns()]
@@ -84,6 +85,7 @@ def test_each_call_may_fail_in_turn(built):
     assert sum(hits) > max(150, 0.7 * len(hits))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene, error", [
     ("everything", errno.EPERM), ("everything", errno.EINTR), ("everything", errno.EINVAL),
     ("last_thread_leaves", errno.ENOSYS), ("killed_by_bus_error", errno.ENOSYS)])

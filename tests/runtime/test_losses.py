@@ -19,7 +19,7 @@ def launcher(lab):
 @pytest.mark.parametrize("how", ["exec", "fork", "spawn", "system", "popen", "through_env"])
 def test_the_classic_runtime_of_a_child_without_the_module_spares_the_profile(launcher, how):
     assert launcher.record(f"./launcher {how}_bare", status=7 if how == "exec" else 0).stderr == ""
-    assert (launcher / "gmon.out").read_bytes().startswith(b"gmon\1\0\0\0"), "the child's, in the classic format"
+    assert (launcher / "gmon.out").read_bytes().startswith(b"gmon\1\0\0\0"), "the child's classic profile"
     launcher.profile(launcher.profiles("gmon.out.*")).assert_calls({"step": 5})
 
 

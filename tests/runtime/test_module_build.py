@@ -28,8 +28,11 @@ def test_no_flag_puts_vector_registers_or_calls_to_hooks_into_the_module(lab):
     lab.run([SOURCE / "configure", "--disable-dependency-tracking", f"CFLAGS={flags}"], timeout=600)
     lab.run("make libgmonaudit.so", timeout=1200, env={"MAKEFLAGS": ""})
     assert "IBT, SHSTK" in lab.run("readelf --notes libgmonaudit.so").stdout
-    compiled = [path for path in lab.folder.rglob("libgmonaudit_so-*.o")
-                if b"GNU C" in path.read_bytes() or b"GCC: " in path.read_bytes()]
+    # Code that only scans an object as it is loaded may ask for vectors by an attribute.
+    sources = {path: SOURCE / path.parent.relative_to(lab.folder) / f"{path.stem.split('-', 1)[1]}.c"
+               for path in lab.folder.rglob("libgmonaudit_so-*.o")}
+    compiled = [path for path, source in sources.items()
+                if source.exists() and 'target ("sse2")' not in source.read_text()]
     assert len(compiled) > 50
     assert not re.search(r"%[xyz]mm|mcount-|__stack_chk", lab.run(["objdump", "-dr", *compiled]).stdout)
 
