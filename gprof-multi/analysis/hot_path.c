@@ -102,7 +102,8 @@ find_lines (const struct profile *profile, hot_spots *path,
       uint32_t step = step_of[frames[i].node];
       const struct location *location
           = &profile->locations.items[frames[i].location];
-      if (step && frames[i].parent != NO_INDEX)
+      if (frames[i].parent != NO_INDEX
+          && step > step_of[frames[frames[i].parent].node])
         onward[frames[i].parent] += totals[i];
       if (!step || !location->place.file || !location->place.line)
         continue;
@@ -121,19 +122,42 @@ find_lines (const struct profile *profile, hot_spots *path,
   free (totals);
 }
 
-hot_spots
-hottest_path (const struct profile *profile)
+/* PROFILE's stacks, less what --object has hidden, with one node for a
+   function that calls itself.  Set FOLDED_OF to the new index of each node. */
+static stack_tree
+fold_recursion (const struct profile *profile, uint32_t *folded_of)
 {
-  const struct stack_node *nodes = profile->nodes.items;
-  size_t count = profile->nodes.count;
-  /* Unlike tree_seconds, these leave out what --object has hidden.  */
-  double *totals = xcalloc (count, sizeof *totals);
-  for (size_t i = count; i-- > 0;)
+  stack_tree tree = { 0 };
+  struct map index = { 0 };
+  for (size_t i = 0; i < profile->nodes.count; i++)
     {
-      totals[i] += nodes[i].seconds;
-      if (nodes[i].parent != NO_INDEX)
-        totals[nodes[i].parent] += totals[i];
+      const struct stack_node *node = &profile->nodes.items[i];
+      bool is_root = node->parent == NO_INDEX;
+      uint32_t parent = is_root ? NO_INDEX : folded_of[node->parent];
+      folded_of[i] = !is_root
+                             && profile->nodes.items[node->parent].function
+                                    == node->function
+                         ? parent
+                         : map_intern (&index, parent, node->function,
+                                       (uint32_t)tree.count);
+      if (folded_of[i] >= tree.count)
+        *VECTOR_ADD (&tree)
+            = (struct stack_node){ .parent = parent,
+                                   .function = node->function };
+      tree.items[folded_of[i]].seconds += node->seconds;
     }
+  map_free (&index);
+  return tree;
+}
+
+/* The path through TREE.  STEP_OF gets 1 more than the step of its nodes.  */
+static hot_spots
+follow_heaviest (const struct profile *profile, const stack_tree *tree,
+                 uint32_t *step_of)
+{
+  const struct stack_node *nodes = tree->items;
+  size_t count = tree->count;
+  double *totals = tree_seconds (tree);
   /* 1 more than each node's heaviest child; the last entry is for roots.  */
   uint32_t *heaviest = xcalloc (count + 1, sizeof *heaviest);
   for (uint32_t i = 0; i < count; i++)
@@ -148,7 +172,6 @@ hottest_path (const struct profile *profile)
     }
 
   hot_spots path = { 0 };
-  uint32_t *step_of = xcalloc (count, sizeof *step_of);
   double least = 0;
   for (uint32_t next = heaviest[count]; next && totals[next - 1] >= least;)
     {
@@ -161,11 +184,26 @@ hottest_path (const struct profile *profile)
       least = MAX (least, nodes[at].seconds);
       next = heaviest[at];
     }
-  if (profile->has_lines && path.count)
-    find_lines (profile, &path, step_of);
-  free (step_of);
   free (heaviest);
   free (totals);
+  return path;
+}
+
+hot_spots
+hottest_path (const struct profile *profile)
+{
+  uint32_t *of_node = xcalloc (profile->nodes.count, sizeof *of_node);
+  stack_tree tree = fold_recursion (profile, of_node);
+  uint32_t *step_of = xcalloc (tree.count, sizeof *step_of);
+  hot_spots path = tree.count ? follow_heaviest (profile, &tree, step_of)
+                              : (hot_spots){ 0 };
+  for (size_t i = 0; i < profile->nodes.count; i++)
+    of_node[i] = step_of[of_node[i]];
+  if (profile->has_lines && path.count)
+    find_lines (profile, &path, of_node);
+  free (step_of);
+  free (tree.items);
+  free (of_node);
   return path;
 }
 

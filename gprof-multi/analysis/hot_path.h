@@ -18,7 +18,7 @@ typedef VECTOR (struct hot_spot) hot_spots;
 
 /* From the outermost frame on, always into the callee with the most time.
    Each step has the time of the path up to it, and the line from which it
-   mostly calls the next.  */
+   mostly calls the next.  A function that calls itself is one step.  */
 hot_spots hottest_path (const struct profile *profile);
 
 /* A new array with, for each of the profile's FRAMES, the innermost location

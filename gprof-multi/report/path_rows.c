@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool
 is_start_up (const struct function *function)
@@ -61,13 +62,10 @@ path_trim (const struct profile *profile, hot_spots *path)
   while (first + 1 < path->count
          && is_prelude (profile, &path->items[first], own_object))
     first++;
-  size_t kept = 0;
-  for (size_t i = first; i < path->count; i++)
-    if (kept && path->items[kept - 1].function == path->items[i].function)
-      path->items[kept - 1].place = path->items[i].place;
-    else
-      path->items[kept++] = path->items[i];
-  path->count = kept;
+  path->count -= first;
+  if (first)
+    memmove (path->items, path->items + first,
+             path->count * sizeof *path->items);
 }
 
 /* How much each step tells.  First come the end of the path and the call by

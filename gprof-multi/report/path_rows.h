@@ -10,8 +10,7 @@
  * thread.  */
 bool is_start_up (const struct function *function);
 
-/* Drop the frames of PATH that only start a program or a thread, and make one
- * step of a function that calls itself.  */
+/* Drop the frames of PATH that only start a program or a thread.  */
 void path_trim (const struct profile *profile, hot_spots *path);
 
 /* Print the steps of PATH that tell the most, on at most ROWS lines.  */

@@ -53,7 +53,8 @@ def test_a_row_names_a_line_only_if_most_of_its_time_comes_from_there(shop, seco
 
 def test_recursion_is_one_step_and_start_up_is_none(made, lab):
     app, lib = made.begin()
-    made.sample([app["_start"], app["main"], *[lib["work"]] * 40, lib["step"]], 1)
+    for depth in range(1, 40):
+        made.sample([app["_start"], app["main"], *[lib["work"]] * depth, lib["step"]], 1)
     made.sample([gmon.UNSAMPLED], 0.001, end=gmon.NOT_TAKEN)
     text = lab.report(["--summary", made.write()])
     assert [row.split()[1] for row in rows(text, "Hottest path")] == [
