@@ -167,7 +167,7 @@ free_binary (struct binary *binary)
           .build_id_size = facts->build_id_size,
           .has_digest = facts->flags & GMON_OBJECT_DIGEST,
           .digest = facts->digest };
-  if (binary->is_used && binary->file->is_mapped)
+  if (binary->file && binary->is_used && binary->file->is_mapped)
     cache_keep (binary->file, &identity, CACHED_OBJECT);
   if (binary->file)
     elf_close (binary->file);

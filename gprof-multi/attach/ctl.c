@@ -57,7 +57,9 @@ read_request (struct request *request, int argc, char **argv)
     else if (!read_time_limit ("ctl", optarg, &request->ns))
       return false;
 
-  const char *verb = request->verb = optind < argc ? argv[optind++] : "";
+  if (optind < argc)
+    request->verb = argv[optind++];
+  const char *verb = request->verb;
   request->operand = optind < argc ? argv[optind++] : ".";
   if (strcmp (verb, "on") != 0 && strcmp (verb, "off") != 0
       && strcmp (verb, "status") != 0)
@@ -136,7 +138,7 @@ obey (const struct request *request)
 int
 ctl_main (int argc, char **argv)
 {
-  struct request request = { 0 };
+  struct request request = { .verb = "" };
   if (!read_request (&request, argc, argv))
     return EXIT_USAGE;
   return (request.help ? print_help () : obey (&request)) ? EXIT_SUCCESS

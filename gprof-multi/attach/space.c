@@ -73,6 +73,9 @@ space_map (struct space *space, const struct mapping *mapping,
     memmove (&space->regions.items[first], &space->regions.items[end],
              (space->regions.count - end) * sizeof (struct region));
   space->regions.count -= end - first;
+  if (!load && !mapping->inode)
+    insert_region (space, first,
+                   (struct region){ mapping->start, mapping->end, NULL });
   if (!load)
     return;
   /* A loader may first map the whole object with the rights of its code.  */
@@ -91,7 +94,8 @@ space_copy (struct space *child, const struct space *parent)
   for (size_t i = 0; i < parent->regions.count; i++)
     {
       *VECTOR_ADD (&child->regions) = parent->regions.items[i];
-      add_member (child, parent->regions.items[i].load);
+      if (parent->regions.items[i].load)
+        add_member (child, parent->regions.items[i].load);
     }
   child->executable = parent->executable;
 }

@@ -13,7 +13,7 @@ struct region
 {
   uintptr_t start;
   uintptr_t end;
-  struct load *load;
+  struct load *load; /* NULL for generated code.  */
 };
 
 /* An object that the process has or once had.  */

@@ -97,7 +97,7 @@ kernel_names_load (struct kernel_names *names)
   if (names->symbols && names->text)
     read_lines (names, (int)fd);
   SYSCALL (close, fd);
-  if (!names->count)
+  if (!names->symbols || !names->count)
     {
       kernel_names_free (names);
       return false;

@@ -164,14 +164,3 @@ charge_time (struct writer *writer, struct account *account,
   ATOMIC_ADD (store->charged_ns, charge.ns);
   return store_ref (store, sample);
 }
-
-void
-charge (struct writer *writer, struct account *account, struct place place,
-        enum gmon_activity activity, int64_t ns, bool is_sample)
-{
-  charge_time (writer, account,
-               (struct charge){ .place = place,
-                                .activity = activity,
-                                .ns = ns,
-                                .samples = is_sample });
-}

@@ -57,9 +57,4 @@ struct charge
 gmon_ref charge_time (struct writer *writer, struct account *account,
                       struct charge charge);
 
-/* Charge NS to PLACE; IS_SAMPLE says that the thread was just seen there.  */
-void charge (struct writer *writer, struct account *account,
-             struct place place, enum gmon_activity activity, int64_t ns,
-             bool is_sample);
-
 #endif

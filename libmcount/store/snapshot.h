@@ -8,7 +8,8 @@
 /* Return 0 or a negated error number.  This opens descriptors.  */
 long write_snapshot (const struct store *store, const char *path);
 
-/* Bring the file of STORE, which is in memory, up to date.  The same holds. */
-long write_out (void *store);
+/* Bring up to date the file of the store at POINTER, which is in memory.  The
+   same holds.  */
+long write_out (void *pointer);
 
 #endif

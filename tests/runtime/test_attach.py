@@ -286,8 +286,21 @@ def test_run_says_when_its_command_is_missing(lab):
     assert lab.profiles() == []
 
 
-@pytest.mark.parametrize("flag", ["--perf-basic-prof", pytest.param("--perf-prof", marks=pytest.mark.slow)])
-def test_generated_code_is_named_from_a_map_or_a_jitdump_that_may_then_go(stage, lab, flag):
+@pytest.mark.parametrize("form, steps, names", [
+    ("dump", "log=f flush one replace log=g flush two", ["f", "g"]),
+    ("map", "log=f flush one one replace log=g flush two two", ["f", "g"]),
+    ("map", "log=f one two", ["f", "f"]),
+    pytest.param("map", "give log=f flush one two", [None, None], marks=needs_root)])
+def test_generated_code_has_the_name_of_the_time_or_none(lab, form, steps, names):
+    lab.cc("runtimes/generator.c -o app")
+    (lab / lab.reporter(f"run --source=outside ./app {form} {steps}").stdout.strip()).unlink()
+    for function, name in zip(("one", "two"), names):
+        assert {stack.split(";")[-1] for stack in callers(lab, function)} - {"<unknown>"} == {name} - {None}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flag", ["--perf-basic-prof", "--perf-prof"])
+def test_code_that_node_generated_before_the_recording_is_named(stage, lab, flag):
     need("node")
     (lab / "hot.js").write_text("""
         function crunch() { let n = 0; for (let i = 0; i < 1e6; i++) n = (n + i * i) % 1001; return n; }
