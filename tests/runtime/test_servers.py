@@ -109,11 +109,12 @@ def test_ctl_switches_a_server_across_a_reload(server, stage):
     server.load()
     assert server.profile().data["samples"] == 0
     stage.ctl("on prof")
-    server.load()
+    # A paused thread may use a quarter of a second before it looks at the switch.
+    wait_for(lambda: server.load() or served(server))
     before = served(server)
     server.reload()
     server.load()
-    assert 0 < before < served(server)
+    assert before < served(server)
     stage.ctl("off prof")
     server.load()
     recorded = served(server)
