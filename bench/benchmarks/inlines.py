@@ -24,7 +24,8 @@ def run(bench: Bench) -> None:
     for name, count in ("small", BUSY_UNITS), ("large", units):
         link_program(bench, name, count)
         bench.run([REPORTER, "run", "--hz=1000", "-o", f"{name}.out", f"./{name}"])
-    bench.run(["perf", "record", "--no-buildid-cache", "-F", "1000", "--call-graph=dwarf", "./large"])
+    bench.run(["perf", "record", "--no-buildid-cache", "-F", "1000", "--call-graph=dwarf", "-o", "perf.data",
+               "./large"])
     if "std::" not in bench.run([REPORTER, "--summary", "large.out"]):
         raise Failure("the summary names no function of the standard library")
 
