@@ -16,7 +16,8 @@ struct detour
   uintptr_t shown_sp;
   uintptr_t real_pc;
   uintptr_t real_sp;
-  bool has_borrowed; /* The stub is using two of the program's registers.  */
+  unsigned
+      borrowed; /* How many of the program's registers the stub is using.  */
   uintptr_t scratch[2]; /* What it has in them.  */
 };
 

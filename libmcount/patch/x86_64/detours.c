@@ -1,5 +1,6 @@
 #include "libmcount/patch/detours.h"
 
+#include "libmcount/base/bytes.h"
 #include "libmcount/patch/x86_64/emit.h"
 #include "libmcount/patch/x86_64/hooks.h"
 #include "libmcount/patch/x86_64/patches.h"
@@ -8,8 +9,7 @@
 
 _Static_assert(sizeof (struct detour) <= DETOUR_ROOM, "hooks.S has room");
 
-/* What an entry stub borrows, in the order of their places below the stack
-   pointer.  */
+/* What an entry stub borrows, in the order in which it pushes them.  */
 static const int borrowed[] = { REG_RAX, REG_RCX };
 
 /* A handler has changed where a context goes on.  It may keep contexts, and
@@ -66,11 +66,11 @@ detour_hide (struct detour *detour, ucontext_t *context)
   detour->real_sp = registers[REG_RSP];
   detour->shown_pc = origin.pc;
   detour->shown_sp = detour->real_sp + origin.pushed;
-  detour->has_borrowed = origin.has_borrowed;
-  for (int i = 0; i < 2 && origin.has_borrowed; i++)
+  detour->borrowed = origin.borrowed;
+  for (unsigned i = 0; i < origin.borrowed && i < COUNT_OF (borrowed); i++)
     {
       detour->scratch[i] = registers[borrowed[i]];
-      registers[borrowed[i]] = ((const greg_t *)detour->real_sp)[-1 - i];
+      registers[borrowed[i]] = ((const greg_t *)detour->shown_sp)[-1 - (int)i];
     }
   registers[REG_RIP] = (greg_t)detour->shown_pc;
   registers[REG_RSP] = (greg_t)detour->shown_sp;
@@ -96,9 +96,10 @@ detour_restore (const struct detour *detour, ucontext_t *context)
   if (pc == detour->shown_pc && detour->real_pc != pc
       && (uintptr_t)registers[REG_RSP] == detour->shown_sp)
     {
-      for (int i = 0; i < 2 && detour->has_borrowed; i++)
+      for (unsigned i = 0; i < detour->borrowed && i < COUNT_OF (borrowed);
+           i++)
         {
-          ((greg_t *)detour->real_sp)[-1 - i] = registers[borrowed[i]];
+          ((greg_t *)detour->shown_sp)[-1 - (int)i] = registers[borrowed[i]];
           registers[borrowed[i]] = (greg_t)detour->scratch[i];
         }
       registers[REG_RIP] = (greg_t)detour->real_pc;

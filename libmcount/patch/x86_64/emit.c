@@ -21,22 +21,22 @@ static const uint8_t increment[]
    leads to that base, where no caller matches.  */
 /* clang-format off */
 static const uint8_t probe[] = {
-  0x48, 0x8d, 0x05, 54, 0, 0, 0,            /* MISS: lea BACK(%rip), %rax */
-  0xff, 0x25, 0, 0, 0, 0,                   /* jmp *HOOK(%rip) */
   0, 0, 0, 0,                               /* .long FUNCTION - . */
-  0x48, 0x89, 0x44, 0x24, 0xf8,             /* START: mov %rax, -8(%rsp) */
-  0x48, 0x89, 0x4c, 0x24, 0xf0,             /* mov %rcx, -16(%rsp) */
-  0x48, 0x8b, 0x0c, 0x24,                   /* SAVED: mov (%rsp), %rcx */
+  0xff, 0x15, 0, 0, 0, 0,                   /* MISS: call *HOOK(%rip) */
+  0xeb, 37,                                 /* jmp DONE */
+  0x50,                                     /* START: push %rax */
+  0x51,                                     /* push %rcx */
+  0x48, 0x8b, 0x4c, 0x24, 0x10,             /* mov 16(%rsp), %rcx */
   0x69, 0xc1, 0x47, 0x86, 0xc8, 0x61,       /* imul $FACTOR, %ecx, %eax */
   0xc1, 0xe8, 32 - CACHE_WINDOW_BITS,       /* shr $BITS, %eax */
   0x65, 0x48, 0x8b, 0x04, 0xc5, 0, 0, 0, 0, /* mov %gs:SLOT(,%rax,8), %rax */
   0x65, 0x48, 0x39, 0x48,                   /* cmp %rcx, %gs:caller(%rax) */
   offsetof (struct gmon_arc, caller),
-  0x75, (uint8_t)-56,                       /* jne MISS */
+  0x75, (uint8_t)-40,                       /* jne MISS */
   0x65, 0x48, 0xff, 0x40,                   /* incq %gs:calls(%rax) */
   offsetof (struct gmon_arc, calls),
-  0x48, 0x8b, 0x44, 0x24, 0xf8,             /* BACK: mov -8(%rsp), %rax */
-  0x48, 0x8b, 0x4c, 0x24, 0xf0              /* mov -16(%rsp), %rcx */
+  0x59,                                     /* DONE: pop %rcx */
+  0x58                                      /* pop %rax */
 };
 /* clang-format on */
 
@@ -44,12 +44,12 @@ enum
 {
   GUARD_FUNCTION_END = 7,
   GUARD_SLOT_END = 14,
-  PROBE_HOOK_END = 13,
-  PROBE_FUNCTION_END = 17,
-  PROBE_START = 17,
-  PROBE_SAVED = 27,
-  PROBE_SLOT_END = 49,
-  PROBE_BACK = 61,
+  PROBE_FUNCTION_END = 4,
+  PROBE_HOOK_END = 10,
+  PROBE_START = 12,
+  PROBE_PUSHED = 14,
+  PROBE_SLOT_END = 37,
+  PROBE_DONE = 49,
   /* The hook's address comes before all stubs.  */
   FIRST_STUB = 16,
   FETCH_BLOCK = 64,
@@ -101,6 +101,16 @@ head_size (const struct site *site)
   return site->kind == SITE_LOOP ? 0 : guard_size (site) + sizeof increment;
 }
 
+/* What to leave out before SIZE bytes at AT.  Code that lies across two blocks
+   takes longer to fetch.  */
+static size_t
+padding (size_t at, size_t size)
+{
+  size_t rest = -at % FETCH_BLOCK;
+  return rest < size && size <= FETCH_BLOCK && rest < FETCH_BLOCK / 2 ? rest
+                                                                      : 0;
+}
+
 uint32_t
 emit_layout (struct code *code)
 {
@@ -111,20 +121,19 @@ emit_layout (struct code *code)
     if (site->kind != SITE_HOOK)
       {
         size_t size = head_size (site) + code->parts[site->callee].copy_size;
-        /* A stub that lies across two blocks takes longer to fetch.  */
-        if (size <= FETCH_BLOCK / 2 && at % FETCH_BLOCK + size > FETCH_BLOCK)
-          at += -at % FETCH_BLOCK;
-        site->stub = at;
+        site->stub = at += padding (at, size);
         at += size;
         site_count++;
       }
   for (struct part *part = code->parts; part < code->parts + code->part_count;
        part++)
     {
+      size_t size = sizeof probe + part->copy_size;
       part->stub = at;
       if (part->flags & PART_HAS_ENTRY)
         {
-          at += sizeof probe + part->copy_size;
+          part->stub += padding (at + PROBE_START, size - PROBE_START);
+          at = part->stub + size;
           code->entry_count++;
         }
     }
@@ -339,21 +348,21 @@ emit_without_counting (const struct code *code, uint8_t *stubs)
       write_nop (stubs + site->stub + guard_size (site), sizeof increment);
   for (uint32_t i = 0; i < code->part_count; i++)
     if (code->parts[i].flags & PART_HAS_ENTRY)
-      write_jump (stubs + code->parts[i].stub + PROBE_START,
-                  stubs + code->parts[i].stub + sizeof probe);
+      write_jump (stubs + code->parts[i].stub + PROBE_PUSHED,
+                  stubs + code->parts[i].stub + PROBE_DONE);
 }
 
 uintptr_t
 entry_function (const uint8_t *back)
 {
-  return (uintptr_t)target_before (back - PROBE_BACK + PROBE_FUNCTION_END);
+  return (uintptr_t)target_before (back - PROBE_HOOK_END + PROBE_FUNCTION_END);
 }
 
 uint32_t
 entry_slot (const uint8_t *back, uintptr_t caller)
 {
   uint32_t hash = (uint32_t)caller * CACHE_HASH_FACTOR;
-  return load_int32 (back - PROBE_BACK + PROBE_SLOT_END - 4)
+  return load_int32 (back - PROBE_HOOK_END + PROBE_SLOT_END - 4)
          + (hash >> (32 - CACHE_WINDOW_BITS)) * sizeof (uintptr_t);
 }
 
@@ -383,7 +392,7 @@ origin_in_copy (const struct code *code, const struct part *part,
     continue;
   bool has_pushed = is_call (&walk.it) && offset > walk.copy_at;
   return (struct origin){ (uintptr_t)code->text + walk.at,
-                          has_pushed ? sizeof (uintptr_t) : 0, false };
+                          has_pushed ? sizeof (uintptr_t) : 0, 0 };
 }
 
 static struct origin
@@ -408,8 +417,12 @@ origin_in_entry (const struct code *code, uint32_t at)
   uint32_t offset = at - part->stub;
   if (offset >= sizeof probe)
     return origin_in_copy (code, part, offset - sizeof probe);
-  return (struct origin){ (uintptr_t)code->text + part_entry (part), 0,
-                          offset < PROBE_START || offset >= PROBE_SAVED };
+  unsigned borrowed = offset == PROBE_START ? 0
+                      : offset == PROBE_START + 1 || offset == PROBE_DONE + 1
+                          ? 1
+                          : 2;
+  return (struct origin){ (uintptr_t)code->text + part_entry (part),
+                          borrowed * sizeof (uintptr_t), borrowed };
 }
 
 bool

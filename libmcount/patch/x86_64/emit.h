@@ -5,8 +5,8 @@
    callee's moved instructions, and jumps to the rest of the callee.  It uses
    no register and no stack.  An entry stub serves the other ways into a
    function: it finds the arc in a cache behind %gs by the return address, or
-   goes to hook_entry.  For that it borrows %rax and %rcx, and keeps them below
-   the stack pointer.  */
+   calls hook_entry.  For that it borrows %rax and %rcx, and keeps them on the
+   stack.  */
 
 #ifndef LIBMCOUNT_PATCH_X86_64_EMIT_H
 #define LIBMCOUNT_PATCH_X86_64_EMIT_H
@@ -60,7 +60,7 @@ struct origin
 {
   uintptr_t pc;
   unsigned pushed;   /* What the stub has put on the stack since.  */
-  bool has_borrowed; /* %rax and %rcx lie below the stack pointer.  */
+  unsigned borrowed; /* How many of %rax and %rcx are among that.  */
 };
 
 /* False unless PC is in a stub, or is a jump to one that lies in padding.  */

@@ -45,17 +45,20 @@
 
 #define SAVED_RAX -16(%rbp)
 
-/* An entry stub has not found its arc.  The stack is as at the function's
-   start; %rcx is the return address, and %rax where the stub goes on.  */
+/* An entry stub has not found its arc.  %rcx is the function's return address.
+   An unwinder is shown that one, past the stub and the two registers that it
+   has pushed.  */
 FUNCTION hook_entry
+	.cfi_def_cfa_offset 32
 	cmpl	$0, arc_cache_mask(%rip)
 	je	1f
-	ENTER_C	16, 8
+	mov	(%rsp), %rax
+	ENTER_C	0, 32
 	mov	%rax, %rdi
 	mov	%rcx, %rsi
 	call	count_entry
-	LEAVE_C	16, 8
-1:	jmp	*%rax
+	LEAVE_C	0, 32
+1:	ret
 END hook_entry
 
 /* The program is about to make a system call, which would change %rcx and
