@@ -78,7 +78,7 @@ read_signed (struct decoder *in, unsigned size)
   if (size == 4)
     return (int32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16
                      | (uint32_t)bytes[3] << 24);
-  int64_t value = (int8_t)bytes[--size];
+  int64_t value = (bytes[--size] ^ 0x80) - 0x80;
   while (size--)
     value = value * 256 + bytes[size];
   return value;

@@ -105,7 +105,7 @@ add_arcs (struct expander *expander, const struct gmon_item *item)
     {
       uint32_t index = map_find (&expander->by_number,
                                  (uint64_t)item->sites.first + i, 0);
-      if (index == NO_INDEX)
+      if (index >= expander->sums.count)
         continue;
       struct pair site = pair_at (item, i);
       *VECTOR_ADD (&section->entries[GMON_PATCHED_ARCS]) = (struct gmon_entry){

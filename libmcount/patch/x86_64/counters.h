@@ -21,7 +21,7 @@ struct share
 };
 
 /* Give the only thread its memory.  Returns NULL, or why that cannot be.  */
-const char *counters_start (void (*check_fork) (void));
+const char *counters_start (void (*on_new_task) (void));
 
 /* The rest may run in a signal handler.  */
 

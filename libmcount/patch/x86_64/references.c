@@ -193,6 +193,8 @@ add_packed_relocations (struct scan *scan, const struct dynamic *dynamic)
       bool is_map = entries[i] & 1;
       if (!is_map)
         next = bias + entries[i];
+      if (!next)
+        return;
       for (uint64_t bits = is_map ? entries[i] >> 1 : 1; bits;
            bits &= bits - 1)
         scan_note_address (scan,

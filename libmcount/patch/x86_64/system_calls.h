@@ -31,11 +31,11 @@ struct watches
 void watches_find (struct watches *watches, const struct dynamic *dynamic,
                    const struct object *object);
 
-/* Write their stubs to PAGE, and lead the writable code there.  */
-void watches_write (const struct watches *watches, uint8_t *page);
+/* Write their stubs to MEMORY, a page, and lead the writable code there.  */
+void watches_write (const struct watches *watches, uint8_t *memory);
 
-/* The original address for PC, which lies in PAGE.  *HAS_CLONED says whether
+/* The original address for PC, which lies in MEMORY.  *HAS_CLONED says whether
    the system call has been made.  */
-uintptr_t watch_origin (const uint8_t *page, uintptr_t pc, bool *has_cloned);
+uintptr_t watch_origin (const uint8_t *memory, uintptr_t pc, bool *has_cloned);
 
 #endif

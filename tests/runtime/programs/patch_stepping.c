@@ -22,7 +22,7 @@ extern int branches_at_once (long), loops_without_room (long),
 static struct step
 {
   void *frames[MOST_FRAMES];
-  int depth;
+  long depth;
   long registers[4];
 } steps[MOST_STEPS];
 static int step_count;
