@@ -157,8 +157,10 @@ exec_as (const char *how, char *path)
     fexecve (open (path, O_RDONLY), words, environ);
   if (!strcmp (how, "SYS_execve"))
     syscall (SYS_execve, path, words, environ);
+#ifdef SYS_execveat
   if (!strcmp (how, "SYS_execveat"))
     syscall (SYS_execveat, AT_FDCWD, path, words, environ, 0);
+#endif
   if (!strcmp (how, "emptied"))
     execve (path, words, (char *[]){ NULL });
   if (!strcmp (how, "only_audit"))
