@@ -71,14 +71,12 @@ read_request (struct request *request, int argc, char **argv)
          || fail ("ctl: --for goes with on or off");
 }
 
-/* A process that does not run does not look at its switch either.  */
 static const char *
-state_of (const struct switched_process *process)
+state_of (const struct process_head *head)
 {
-  uint64_t order = process->position.order;
-  bool is_on = !(process->process.flags & GMON_PROCESS_PAUSED);
-  if (order != process->position.obeyed && is_on != (order & 1))
-    return is_on ? "off (pending)" : "on (pending)";
+  bool is_on = is_switched_on (&head->process, &head->position);
+  if (is_on != is_switched_on (&head->process, NULL))
+    return is_on ? "on (pending)" : "off (pending)";
   return is_on ? "on" : "off";
 }
 
@@ -88,7 +86,7 @@ print_status (const struct live_run *run)
   struct output output;
   int width = (int)strlen ("profile");
   for (size_t i = 0; i < run->processes.count; i++)
-    if (run->processes.items[i].is_live
+    if (run->processes.items[i].head.is_live
         && (int)strlen (run->processes.items[i].path) > width)
       width = (int)strlen (run->processes.items[i].path);
   output_open (&output, NULL);
@@ -97,12 +95,13 @@ print_status (const struct live_run *run)
   for (size_t i = 0; i < run->processes.count; i++)
     {
       const struct switched_process *process = &run->processes.items[i];
-      if (!process->is_live)
+      if (!process->head.is_live)
         continue;
       char *path = escape_text (process->path, ""),
-           *command = escape_text (process->command, "");
+           *command = escape_text (process->head.command, "");
       fprintf (output.stream, "%8" PRIu32 "  %-13s  %-*s  %s\n",
-               process->process.pid, state_of (process), width, path, command);
+               process->head.process.pid, state_of (&process->head), width,
+               path, command);
       free (path);
       free (command);
     }

@@ -1,6 +1,5 @@
 #include "gprof-multi/attach/switches.h"
 
-#include "gmon/read.h"
 #include "gprof-multi/load/folder.h"
 
 #include <endian.h>
@@ -19,63 +18,20 @@ enum
   MOST_PASSES = 50
 };
 
-static char *
-command_of (const struct gmon_item *item)
-{
-  const char *first = item->tail + strlen (item->tail) + 1, *end = first;
-  for (uint32_t i = 0; i < item->process.argument_count; i++)
-    end += strlen (end) + 1;
-  char *command = memcpy (xcalloc (end - first + 1, 1), first, end - first);
-  for (ptrdiff_t i = 0; i < end - first - 1; i++)
-    if (!command[i])
-      command[i] = ' ';
-  return command;
-}
-
-static ino_t
-inode_of (int fd)
-{
-  struct stat status;
-  return fstat (fd, &status) == 0 ? status.st_ino : 0;
-}
-
 static bool
 read_process (const char *path, struct switched_process *found)
 {
-  struct gmon_reader reader;
-  struct gmon_item item;
-  int fd = open (path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (fd < 0)
+  if (!process_head_read (path, &found->head))
     return false;
-  bool is_profile = gmon_reader_open (&reader, fd)
-                    && gmon_read_record (&reader, &item)
-                    && item.record.type == GMON_PROCESS
-                    && item.process.state != GMON_STATE_SNAPSHOT;
-  if (is_profile)
-    {
-      *found = (struct switched_process){ .path = xstrdup (path),
-                                          .inode = inode_of (fd),
-                                          .is_live = reader.is_live,
-                                          .process = item.process,
-                                          .command = reader.is_live
-                                                         ? command_of (&item)
-                                                         : NULL };
-      if (gmon_read_record (&reader, &item) && item.record.type == GMON_SWITCH)
-        {
-          found->position = item.control;
-          found->offset = (uint64_t)item.ref * GMON_UNIT;
-        }
-    }
-  gmon_reader_close (&reader);
-  errno = 0;
-  return is_profile;
+  found->path = xstrdup (path);
+  return true;
 }
 
 static void
 free_process (struct switched_process *process)
 {
   free (process->path);
-  free (process->command);
+  free (process->head.command);
 }
 
 static void
@@ -88,8 +44,9 @@ forget_processes (struct live_run *run)
 static int
 compare_starts (const void *left, const void *right)
 {
-  return COMPARE (((const struct switched_process *)left)->process.start_ns,
-                  ((const struct switched_process *)right)->process.start_ns);
+  return COMPARE (
+      ((const struct switched_process *)left)->head.process.start_ns,
+      ((const struct switched_process *)right)->head.process.start_ns);
 }
 
 /* Read the profiles of all runs in the folder.  */
@@ -119,12 +76,12 @@ keep_own (struct live_run *run)
   for (size_t i = 0; i < run->processes.count; i++)
     {
       struct switched_process *process = &run->processes.items[i];
-      if (process->process.run == run->id
-          || (run->is_job && process->process.rank >= 0))
+      if (process->head.process.run == run->id
+          || (run->is_job && process->head.process.rank >= 0))
         run->processes.items[kept++] = *process;
       else
         {
-          others += process->is_live;
+          others += process->head.is_live;
           free_process (process);
         }
     }
@@ -137,7 +94,8 @@ is_first_of_run (const struct live_run *run, size_t index)
 {
   const struct switched_process *processes = run->processes.items;
   size_t first = 0;
-  while (processes[first].process.run != processes[index].process.run)
+  while (processes[first].head.process.run
+         != processes[index].head.process.run)
     first++;
   return first == index;
 }
@@ -158,13 +116,14 @@ choose_latest (struct live_run *run)
   for (size_t i = 0; i < run->processes.count; i++)
     {
       size_t first = 0;
-      while (processes[i].is_live
-             && processes[first].process.run != processes[i].process.run)
+      while (processes[i].head.is_live
+             && processes[first].head.process.run
+                    != processes[i].head.process.run)
         first++;
-      if (processes[i].is_live && first >= latest)
+      if (processes[i].head.is_live && first >= latest)
         {
           latest = first;
-          choose (run, &processes[i].process);
+          choose (run, &processes[i].head.process);
         }
     }
 }
@@ -179,7 +138,7 @@ choose_by_profile (struct live_run *run, const char *path)
                      ? strerror (errno)
                      : "is not a profile that a process writes; give the one "
                        "that 'gprof-multi run' made, or its folder");
-  choose (run, &named.process);
+  choose (run, &named.head.process);
   char *real = realpath (path, NULL);
   struct stat status;
   bool is_link
@@ -209,7 +168,7 @@ live_run_find (struct live_run *run, const char *operand)
              "profile to choose another",
              operand);
   for (size_t i = 0; i < run->processes.count; i++)
-    if (run->processes.items[i].is_live)
+    if (run->processes.items[i].head.is_live)
       return true;
   return fail ("%s: no process of %s is running any more", operand,
                is_folder ? "its runs" : "its run");
@@ -233,9 +192,10 @@ write_order (const struct switched_process *process, uint64_t order)
     return errno == ENOENT ? 0 : errno;
   uint64_t bytes = htole64 (order);
   off_t offset
-      = (off_t)(process->offset + offsetof (struct gmon_switch, order));
+      = (off_t)(process->head.offset + offsetof (struct gmon_switch, order));
+  struct stat status;
   /* Another run may have put its profile there since.  */
-  int error = inode_of (fd) == process->inode
+  int error = fstat (fd, &status) == 0 && status.st_ino == process->head.inode
                       && pwrite (fd, &bytes, sizeof bytes, offset) < 0
                   ? errno
                   : 0;
@@ -251,8 +211,8 @@ new_order (const struct live_run *run, bool on)
   clock_gettime (CLOCK_REALTIME, &now);
   uint64_t time = now.tv_sec * UINT64_C (1000000000) + now.tv_nsec;
   for (size_t i = 0; i < run->processes.count; i++)
-    if (run->processes.items[i].position.order / 2 >= time)
-      time = run->processes.items[i].position.order / 2 + 1;
+    if (run->processes.items[i].head.position.order / 2 >= time)
+      time = run->processes.items[i].head.position.order / 2 + 1;
   return 2 * time + on;
 }
 
@@ -266,16 +226,16 @@ give_order (const struct live_run *run, uint64_t order, size_t *given)
   for (size_t i = 0; i < run->processes.count; i++)
     {
       const struct switched_process *process = &run->processes.items[i];
-      if (process->position.order >= order
-          || (!process->is_live && !is_first_of_run (run, i)))
+      if (process->head.position.order >= order
+          || (!process->head.is_live && !is_first_of_run (run, i)))
         continue;
-      int error = process->offset ? write_order (process, order) : 0;
-      *given += process->offset != 0;
+      int error = process->head.offset ? write_order (process, order) : 0;
+      *given += process->head.offset != 0;
       if (ok && error)
         ok = fail (
             "%s: %s; only someone who may write a profile can switch it",
             process->path, strerror (error));
-      if (ok && !process->offset && process->is_live)
+      if (ok && !process->head.offset && process->head.is_live)
         ok = fail ("%s: has no switch, since an older version writes it; use "
                    "GMON_SIGNAL",
                    process->path);

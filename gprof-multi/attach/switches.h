@@ -3,20 +3,13 @@
 #ifndef GPROF_MULTI_ATTACH_SWITCHES_H
 #define GPROF_MULTI_ATTACH_SWITCHES_H
 
-#include "gmon/format.h"
+#include "gprof-multi/load/process_head.h"
 #include "gprof-multi/support/memory.h"
-
-#include <sys/types.h>
 
 struct switched_process
 {
   char *path;
-  ino_t inode;
-  bool is_live;
-  struct gmon_process process;
-  char *command; /* Only if it is live.  */
-  struct gmon_switch position;
-  uint64_t offset; /* Of that; 0 in a profile that has none.  */
+  struct process_head head;
 };
 
 struct live_run

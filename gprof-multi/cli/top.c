@@ -164,7 +164,8 @@ follow (struct options *options)
   struct top_target target;
   options->watch = &top.watch;
   bool ok = top_target_open (&target, operand)
-            && watch_start (&top.watch, target.path);
+            && watch_start (&top.watch, target.path,
+                            target.has_ancestor ? &target.ancestor : NULL);
   if (ok && !top.watch.live)
     ok = fail ("%s: no running process is recorded there; for a run that has "
                "ended, leave out 'top'",
@@ -182,8 +183,9 @@ follow (struct options *options)
 static const char help[]
     = "Usage: gprof-multi top [OPTION]... [PID|PROFILE|FOLDER]\n"
       "Show the busiest functions of the last second, live.  FOLDER is the\n"
-      "current one unless given.  A process that is not being recorded is\n"
-      "attached to.  Into a pipe, print one screen.\n"
+      "current one unless given.  PID stands for its descendants too, and is\n"
+      "attached to unless it is being recorded.  Into a pipe, print one "
+      "screen.\n"
       "\n"
       "Options, as for a report:\n"
       "      --object=GLOB, --thread=GLOB, --process=GLOB, --hide-inlines,\n"

@@ -2,8 +2,10 @@
 
 #include "gprof-multi/attach/attach.h"
 #include "gprof-multi/load/folder.h"
+#include "gprof-multi/load/process_head.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -44,6 +46,24 @@ own_profile (const char *pid)
   free (line);
   free (name);
   return found;
+}
+
+/* A server's first process is mostly idle, so its descendants belong to it, as
+   they do when it is attached to.  Their profiles lie beside its own.  */
+static bool
+find_recording (struct top_target *target, const char *pid)
+{
+  char *path = own_profile (pid);
+  struct process_head head;
+  target->has_ancestor = path && process_head_read (path, &head);
+  if (target->has_ancestor)
+    {
+      target->ancestor = head.process;
+      target->path = xstrdup (dirname (path));
+      free (head.command);
+    }
+  free (path);
+  return target->has_ancestor;
 }
 
 /* The recorder outlives top, however that ends, to remove its folder.  */
@@ -107,9 +127,9 @@ top_target_open (struct top_target *target, char *operand)
 {
   bool is_pid = *operand && !operand[strspn (operand, "0123456789")]
                 && access (operand, F_OK) != 0;
-  *target = (struct top_target){ .path = is_pid ? own_profile (operand)
-                                                : xstrdup (operand) };
-  return target->path || start_recorder (target, operand);
+  *target = (struct top_target){ .path = is_pid ? NULL : xstrdup (operand) };
+  return !is_pid || find_recording (target, operand)
+         || start_recorder (target, operand);
 }
 
 void

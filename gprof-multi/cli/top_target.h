@@ -4,12 +4,17 @@
 #ifndef GPROF_MULTI_CLI_TOP_TARGET_H
 #define GPROF_MULTI_CLI_TOP_TARGET_H
 
+#include "gmon/format.h"
+
 #include <stdbool.h>
 #include <sys/types.h>
 
 struct top_target
 {
   char *path;
+  /* Of the folder PATH, only this process and its descendants are wanted.  */
+  bool has_ancestor;
+  struct gmon_process ancestor;
   pid_t recorder; /* Or 0.  */
   int line; /* It brings the recorder's messages, and shows it our end.  */
 };

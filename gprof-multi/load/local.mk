@@ -28,6 +28,8 @@ libreporter_a_SOURCES += \
   gprof-multi/load/pack.h \
   gprof-multi/load/places.c \
   gprof-multi/load/places.h \
+  gprof-multi/load/process_head.c \
+  gprof-multi/load/process_head.h \
   gprof-multi/load/records.h \
   gprof-multi/load/request.h \
   gprof-multi/load/runs.c \

@@ -11,6 +11,10 @@
 struct watch
 {
   const char *path;
+  /* If there are any, only these processes and their descendants are followed.
+     The key is a run and a process's ID.  */
+  struct map family;
+  struct map family_files; /* Their inodes.  */
   struct base state;
   bool has_started;
   struct map done; /* The inodes of the files that have nothing new.  */
@@ -19,10 +23,12 @@ struct watch
   VECTOR (struct object *) objects; /* Some are NULL.  */
 };
 
-/* Begin to follow the profile or the folder at PATH, from its present state.
-   False after a message; free WATCH either way, after the profiles that were
-   loaded with it.  */
-bool watch_start (struct watch *watch, const char *path);
+/* Begin to follow the profile or the folder at PATH, from its present state;
+   with an ANCESTOR, only that process and its descendants.  False after a
+   message; free WATCH either way, after the profiles that were loaded with it.
+ */
+bool watch_start (struct watch *watch, const char *path,
+                  const struct gmon_process *ancestor);
 void watch_free (struct watch *watch);
 
 /* Set INPUTS to the files for the next load.  There are none once all

@@ -90,6 +90,22 @@ def test_a_pipe_gets_one_screen(lab, server, target):
     assert rounds <= 16 and ticks == pytest.approx(100 * rounds, abs=150)
 
 
+@pytest.mark.slow
+def test_a_recorded_process_stands_for_its_descendants_but_not_for_others(lab):
+    lab.cc("shifts.c -o shifts")
+    script = "./shifts > /dev/null & sh -c 'echo $$; ./shifts; :'; :"
+    outer = lab.launch(["sh", "-c", script], {"GMON_OUT": "prof/"})
+    try:
+        inner = int(outer.stdout.readline())
+        outer.stdout.readline()
+        until(lambda: lab.report(["top", outer.pid]), lambda text: text.startswith("4 processes"))
+        text = until(lambda: lab.report(["top", inner]), lambda text: "by_day" in text)
+        assert text.startswith("2 processes")
+    finally:
+        os.killpg(outer.pid, signal.SIGKILL)
+        lab.finish(outer, None)
+
+
 def test_a_process_that_is_not_recorded_is_attached_to_and_nothing_is_left(lab):
     need_perf(lab)
     lab.cc("shifts.c -o shifts")
