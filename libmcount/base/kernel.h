@@ -14,6 +14,9 @@
 #include <sys/syscall.h>
 
 /* Older headers lack these; the numbers are the same on every CPU.  */
+#ifndef SYS_clone3
+#define SYS_clone3 435
+#endif
 #ifndef SYS_close_range
 #define SYS_close_range 436
 #endif
@@ -28,6 +31,8 @@ __attribute__ ((weak)) struct surroundings
   /* If not null, whether a sandbox allows CALL: a number and six arguments. */
   bool (*allows) (const long *call);
   bool is_valgrind;
+  /* Reading the CPU's time stamp counter, as the vDSO does, may fault.  */
+  bool traps_time_stamps;
 } surroundings;
 
 static inline bool

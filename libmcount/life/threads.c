@@ -182,7 +182,7 @@ thread_begin (struct thread *thread, signal_set *mask)
     signal_stack_install (thread->signal_stack);
   thread->sample_signal = LOAD (sample_signal);
   thread->holds_sample_signal = false;
-  *mask = masks_take_over (*mask | thread->start.blocked);
+  *mask = masks_take_over (*mask);
   if (thread == first_thread && !thread->lives)
     first_pretence = mask_pretence;
   start_life (thread);

@@ -190,8 +190,8 @@ take_tick (const struct interruption *now, struct tick tick,
     {
       sample.activity = GMON_ACTIVITY_KERNEL;
       sample.cause = tick.cause;
-      sample.system_call
-          = sampler->shielded_function ? SYS_io_uring_enter : tick.system_call;
+      sample.system_call = sampler->shielded_function ? sampler->shielded_call
+                                                      : tick.system_call;
       /* A long call spans several ticks and gets one signal.  */
       if (rates.period <= rates.tick)
         sample.ns = greater (sample.ns, tick.system);

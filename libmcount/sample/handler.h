@@ -36,7 +36,9 @@ struct sampler
   int64_t recorded; /* When recording was last seen to be on.  */
   int64_t pace;     /* The time that recent stacks want between samples.  */
   int64_t skipped;  /* What the event has fired for since its last sample.  */
+  /* Where a sample belongs that sampler_unshield lets in.  */
   uintptr_t shielded_function;
+  uint32_t shielded_call;
 };
 
 /* The program waits for io_uring by code that no wrapper can shield.  */

@@ -268,14 +268,23 @@ sampler_shield (void)
                                : 0;
 }
 
+static void
+blame (const void *function, int number)
+{
+  if (!current_thread)
+    return;
+  current_thread->sampler->shielded_call = number;
+  STORE (current_thread->sampler->shielded_function, (uintptr_t)function);
+}
+
 void
-sampler_unshield (signal_set shield, const void *function)
+sampler_unshield (signal_set shield, const void *function, int number)
 {
   if (!shield)
     return;
-  STORE (current_thread->sampler->shielded_function, (uintptr_t)function);
+  blame (function, number);
   change_signal_mask (SIG_UNBLOCK, shield);
-  STORE (current_thread->sampler->shielded_function, 0);
+  blame (NULL, 0);
 }
 
 void

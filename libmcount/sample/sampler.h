@@ -29,9 +29,9 @@ void sampler_reach_main (void);
 
 /* Keep samples from the calling thread during a system call that they would
    disturb, and return what to give to sampler_unshield.  A sample that was due
-   meanwhile is then taken, in FUNCTION.  */
+   meanwhile is then taken, in FUNCTION and its system call NUMBER.  */
 signal_set sampler_shield (void);
-void sampler_unshield (signal_set shield, const void *function);
+void sampler_unshield (signal_set shield, const void *function, int number);
 
 /* Turn the calling thread's timer off and on again.  */
 void sampler_hold_timer (bool is_held);

@@ -19,8 +19,7 @@ own_sample_signal (void)
                                      : LOAD (sample_signal));
 }
 
-/* The signals that must be able to reach the calling thread.  */
-static signal_set
+signal_set
 needed_signals (void)
 {
   return claimed_signals & (~sample_signals | own_sample_signal ());

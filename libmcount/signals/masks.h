@@ -40,6 +40,9 @@ only_signal (int number)
 /* The signal that samples the calling thread, as a set.  */
 signal_set own_sample_signal (void);
 
+/* The signals that must be able to reach the calling thread.  */
+signal_set needed_signals (void);
+
 /* siglongjmp and the return from a handler restore a mask behind the
    wrappers' backs.  So the thread pretends to block BLOCKED only while
    WITNESS, the signals that were really blocked along with them, still are. */

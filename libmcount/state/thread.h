@@ -21,7 +21,6 @@ struct thread_start
 {
   void *(*routine) (void *);
   void *argument;
-  signal_set blocked; /* Of the claimed signals.  */
 };
 
 struct thread

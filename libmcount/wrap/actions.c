@@ -1,7 +1,9 @@
 /* Every way in which a program sets a signal's action or its signal stack.  */
 
-#include "libmcount/signals/actions.h"
+#include "libmcount/wrap/actions.h"
+
 #include "libmcount/life/process.h"
+#include "libmcount/signals/actions.h"
 #include "libmcount/signals/handlers.h"
 #include "libmcount/signals/stack.h"
 #include "libmcount/state/thread.h"
@@ -103,14 +105,25 @@ WRAPPER (int, siginterrupt, int number, int interrupt)
   return change_action (REAL (sigaction), number, &action, NULL);
 }
 
-WRAPPER (int, sigaltstack, const stack_t *wanted, stack_t *old)
+bool
+has_our_signal_stack (void)
 {
-  if (!current_thread || !claimed_signals || !process_owns_memory ())
-    return REAL (sigaltstack) (wanted, old);
+  return current_thread && claimed_signals && process_owns_memory ();
+}
+
+int
+change_signal_stack (const stack_t *wanted, stack_t *old, const void *caller)
+{
   signal_set mask = change_signal_mask (SIG_BLOCK, ~(signal_set)0);
   long error = signal_stack_change (current_thread->signal_stack, wanted, old);
   restore_signals (mask);
   if (error)
-    *errno_of (CALLER) = (int)-error;
+    *errno_of (caller) = (int)-error;
   return error ? -1 : 0;
+}
+
+WRAPPER (int, sigaltstack, const stack_t *wanted, stack_t *old)
+{
+  return has_our_signal_stack () ? change_signal_stack (wanted, old, CALLER)
+                                 : REAL (sigaltstack) (wanted, old);
 }

@@ -1,5 +1,6 @@
 runtime_sources += \
   libmcount/wrap/actions.c \
+  libmcount/wrap/actions.h \
   libmcount/wrap/backtrace.c \
   libmcount/wrap/children.c \
   libmcount/wrap/dladdr.c \

@@ -11,6 +11,7 @@
 #include "libmcount/life/sandbox.h"
 #include "libmcount/sample/observer.h"
 #include "libmcount/store/notes.h"
+#include "libmcount/wrap/actions.h"
 #include "libmcount/wrap/exec.h"
 #include "libmcount/wrap/rings.h"
 #include "libmcount/wrap/wrapper.h"
@@ -194,6 +195,22 @@ limit_memory (void *real, const long *arguments, const long *call)
   return result;
 }
 
+/* Whether clone3, given ARGUMENTS, starts a child that goes on like one of
+   fork's.  */
+static bool
+asks_for_fork (const uint64_t *arguments)
+{
+  enum
+  {
+    FLAGS = 0,
+    STACK = 5
+  };
+  const uint64_t clears_handlers = (uint64_t)1 << 32;
+  return is_readable ((uintptr_t)&arguments[FLAGS])
+         && is_readable ((uintptr_t)&arguments[STACK]) && !arguments[STACK]
+         && !(arguments[FLAGS] & (CLONE_VM | CLONE_SETTLS | clears_handlers));
+}
+
 static bool
 is_fork (const long *call)
 {
@@ -201,6 +218,8 @@ is_fork (const long *call)
   if (call[0] == SYS_fork)
     return true;
 #endif
+  if (call[0] == SYS_clone3)
+    return asks_for_fork ((const void *)call[1]);
   return call[0] == SYS_clone && !(call[1] & CLONE_VM) && !call[2];
 }
 
@@ -221,6 +240,10 @@ change (void *real, const long *arguments, const long *call)
 {
   if (call[0] == SYS_io_uring_enter)
     return enter_ring (real, arguments);
+  if (call[0] == SYS_sigaltstack && has_our_signal_stack ())
+    return change_signal_stack ((const void *)call[1], (void *)call[2], real);
+  if (call[0] == SYS_prctl && (int)call[1] == PR_SET_TSC)
+    STORE (surroundings.traps_time_stamps, true);
   if (is_exec_call (call))
     return exec_by_number (real, call);
   if (call[0] == SYS_exit_group)

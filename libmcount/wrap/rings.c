@@ -48,7 +48,7 @@ call_shielded (void *function, struct call *call, long *mask)
       *mask = (long)&call->mask;
     }
   long result = make_call (function, call);
-  sampler_unshield (shield, function);
+  sampler_unshield (shield, function, SYS_io_uring_enter);
   return result;
 }
 

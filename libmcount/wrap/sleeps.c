@@ -1,6 +1,7 @@
 /* Sleeps and polls, which no signal of the runtime's may end.  */
 
 #include "libmcount/sample/observer.h"
+#include "libmcount/signals/masks.h"
 #include "libmcount/wrap/retry.h"
 
 #define RETRY_USE WRAP_DEFAULT_VERSION
@@ -14,6 +15,9 @@ BIND (clock_gettime, NULL, WRAP_NEVER);
 int64_t
 wait_clock (const void *caller)
 {
+  /* A sandbox that has ended all sampling may punish the vDSO's fallback.  */
+  if (LOAD (surroundings.traps_time_stamps) || !claimed_signals)
+    return clock_now (CLOCK_MONOTONIC);
   __typeof__ (clock_gettime) *read_clock
       = wrapper_real (&wrapper_clock_gettime, caller);
   struct timespec now = { 0, 0 };

@@ -3,6 +3,7 @@
 #include "libmcount/life/threads.h"
 #include "libmcount/base/bytes.h"
 #include "libmcount/life/process.h"
+#include "libmcount/sample/sampler.h"
 #include "libmcount/signals/masks.h"
 #include "libmcount/wrap/wrapper.h"
 
@@ -29,58 +30,60 @@ run_thread (void *pointer)
   return result;
 }
 
-static struct thread *
-reserve (start_routine *routine, void *argument, bool inherits_mask)
+struct creation
+{
+  struct thread *thread; /* Null if there is no memory for it.  */
+  signal_set blocked;
+};
+
+/* The new thread can get a signal before run_thread has set it up to pretend,
+   so it inherits the mask that the program believes in.  */
+static struct creation
+begin_creation (start_routine *routine, void *argument)
 {
   process_check_fork ();
   signal_set mask = block_signals ();
-  struct thread *thread = thread_reserve ();
-  if (thread)
-    thread->start = (struct thread_start){
-      routine, argument, inherits_mask ? pretended_blocked (mask) : 0
-    };
-  restore_signals (mask);
-  return thread;
+  struct creation creation
+      = { thread_reserve (), pretended_blocked (mask) & ~mask };
+  if (creation.thread)
+    creation.thread->start = (struct thread_start){ routine, argument };
+  restore_signals (mask | creation.blocked);
+  return creation;
 }
 
 static int
-unreserve_on_error (struct thread *thread, int error)
+end_creation (struct creation creation, const void *function, int error)
 {
-  if (error)
+  if (error && creation.thread)
     {
       signal_set mask = block_signals ();
-      thread_unreserve (thread);
+      thread_unreserve (creation.thread);
       restore_signals (mask);
     }
+  sampler_unshield (creation.blocked & needed_signals (), function, SYS_clone);
   return error;
 }
-
-BIND (pthread_attr_getsigmask_np, NULL, WRAP_NEVER);
 
 WRAPPER (int, pthread_create, pthread_t *handle,
          const pthread_attr_t *attributes, start_routine *routine,
          void *argument)
 {
-  int (*get_mask) (const pthread_attr_t *, sigset_t *)
-      = wrapper_real (&wrapper_pthread_attr_getsigmask_np, CALLER);
-  sigset_t own_mask;
-  struct thread *thread
-      = reserve (routine, argument,
-                 !attributes || !get_mask || get_mask (attributes, &own_mask));
-  if (!thread)
-    return REAL (pthread_create) (handle, attributes, routine, argument);
-  return unreserve_on_error (
-      thread, REAL (pthread_create) (handle, attributes, run_thread, thread));
+  __typeof__ (&wrap_pthread_create) real = REAL (pthread_create);
+  struct creation creation = begin_creation (routine, argument);
+  int error = creation.thread
+                  ? real (handle, attributes, run_thread, creation.thread)
+                  : real (handle, attributes, routine, argument);
+  return end_creation (creation, real, error);
 }
 
 WRAPPER (int, thrd_create, void *handle, start_routine *routine,
          void *argument)
 {
-  struct thread *thread = reserve (routine, argument, true);
-  if (!thread)
-    return REAL (thrd_create) (handle, routine, argument);
-  return unreserve_on_error (thread,
-                             REAL (thrd_create) (handle, run_thread, thread));
+  __typeof__ (&wrap_thrd_create) real = REAL (thrd_create);
+  struct creation creation = begin_creation (routine, argument);
+  int error = creation.thread ? real (handle, run_thread, creation.thread)
+                              : real (handle, routine, argument);
+  return end_creation (creation, real, error);
 }
 
 WRAPPER (void, pthread_exit, void *result)

@@ -17,7 +17,7 @@ def check_scene(lab, program, scene):
 @pytest.mark.parametrize("scene", [
     "read_from_signalfd", "take_by_sigwait", "left_pending", "busy_handler", "handled_in_a_thread",
     "both_harmless_signals_handled", "every_candidate_handled", "last_candidate_keeps_its_default",
-    "sent_by_a_descriptor",
+    "sent_by_a_descriptor", "pending_as_a_thread_starts",
     pytest.param("bus_error_during_sigaction", marks=native_only("the emulator takes SIGBUS for a fault"))])
 def test_the_program_keeps_a_signal_that_could_take_samples(lab, scene):
     check_scene(lab, "own_signals", scene)
@@ -29,8 +29,9 @@ def test_every_child_inherits_what_the_program_believes_it_blocks_and_ignores(la
     check_scene(lab, "own_signals", "every_way_to_start_a_child")
 
 
-def test_a_sample_never_writes_to_the_programs_alternate_stack(lab):
-    check_scene(lab, "handler_stacks", "never_written")
+@pytest.mark.parametrize("scene", ["never_written", "set_through_syscall"])
+def test_a_sample_never_writes_to_the_programs_alternate_stack(lab, scene):
+    check_scene(lab, "handler_stacks", scene)
 
 
 @pytest.mark.parametrize("scene", [

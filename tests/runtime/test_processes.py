@@ -47,9 +47,9 @@ def test_a_child_has_its_own_file_and_repeats_nothing(lives, scene):
 
 
 @needs_plain_exec
-def test_a_raw_fork_is_seen_where_the_kernel_wipes_no_memory(lives):
-    lives.run([*refusing(lives, "madvise", errno.EINVAL), "env", f"LD_AUDIT={MODULE}",
-               "./lives", "by_raw_fork"])
+@pytest.mark.parametrize("scene", ["by_raw_fork", "by_clone3"])
+def test_a_raw_fork_is_seen_where_the_kernel_wipes_no_memory(lives, scene):
+    lives.run([*refusing(lives, "madvise", errno.EINVAL), "env", f"LD_AUDIT={MODULE}", "./lives", scene])
     first, second = lives.profiles()
     lives.profile(first).assert_calls({"in_parent": 2, "step": 200})
     assert_child_is_whole(lives.profile(second))

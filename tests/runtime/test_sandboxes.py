@@ -69,6 +69,10 @@ def test_strict_mode_and_dispatch_end_the_recording_and_keep_it(box, scene):
     assert profile["work"]["total_seconds"] > 0.02 and "recording stopped" in notes(profile)
 
 
+def test_a_program_that_gives_up_the_time_stamp_counter_may_still_sleep(box):
+    assert survive(box, ["without_time_stamps"])["inside"]["total_seconds"] > 0.01
+
+
 def test_a_filter_on_top_of_an_inherited_one_is_obeyed_too(box):
     command = ["./app", "launch", rule("kill", "reboot"), "env", f"LD_AUDIT={MODULE}",
                "./app", "filtered", rule("only", BARE)]

@@ -8,6 +8,7 @@
 #include <setjmp.h>
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 
 enum
@@ -61,6 +62,17 @@ never_written (void)
     EXPECT (((char *)stack.ss_sp)[i] == 1);
   EXPECT (!munmap (stack.ss_sp, SIZE));
   work (0.1);
+}
+
+static void
+set_through_syscall (void)
+{
+  stack_t stack = new_alternate_stack (0), old;
+  EXPECT (!syscall (SYS_sigaltstack, &stack, &old));
+  EXPECT (old.ss_sp == stack.ss_sp && !munmap (stack.ss_sp, SIZE));
+  stack.ss_size = 1;
+  EXPECT (syscall (SYS_sigaltstack, &stack, NULL) == -1 && errno == ENOMEM);
+  work (0.2);
 }
 
 static void
@@ -211,6 +223,7 @@ frame_is_whole (void)
   work (0.2);
 }
 
-MAIN_OF_SCENES (SCENE (never_written), SCENE (without_an_alternate_stack),
+MAIN_OF_SCENES (SCENE (never_written), SCENE (set_through_syscall),
+                SCENE (without_an_alternate_stack),
                 SCENE (each_on_its_own_stack), SCENE (nested),
                 SCENE (disarmed), SCENE (overflow), SCENE (frame_is_whole))

@@ -92,6 +92,30 @@ take_by_sigwait (void)
   EXPECT (sigtimedwait (&set, NULL, &(struct timespec){ 0 }) < 0);
 }
 
+static void *
+wait_for_one (void *set)
+{
+  struct timespec patience = { 10, 0 };
+  EXPECT (sigtimedwait (set, NULL, &patience) == SIGURG);
+  return NULL;
+}
+
+/* On one CPU, the signal is pending before the thread that waits for it has
+   begun to run.  */
+static void
+pending_as_a_thread_starts (void)
+{
+  cpu_set_t one;
+  CPU_ZERO (&one);
+  CPU_SET (sched_getcpu (), &one);
+  EXPECT (!sched_setaffinity (0, sizeof one, &one));
+  sigset_t set = block (SIGURG);
+  pthread_t thread;
+  EXPECT (!pthread_create (&thread, NULL, wait_for_one, &set));
+  EXPECT (!kill (getpid (), SIGURG) && !pthread_join (thread, NULL));
+  work (0.2);
+}
+
 static void
 left_pending (void)
 {
@@ -286,8 +310,9 @@ every_way_to_start_a_child (void)
 }
 
 MAIN_OF_SCENES (SCENE (read_from_signalfd), SCENE (take_by_sigwait),
-                SCENE (left_pending), SCENE (sent_by_a_descriptor),
-                SCENE (busy_handler), SCENE (handled_in_a_thread),
+                SCENE (left_pending), SCENE (pending_as_a_thread_starts),
+                SCENE (sent_by_a_descriptor), SCENE (busy_handler),
+                SCENE (handled_in_a_thread),
                 SCENE (both_harmless_signals_handled),
                 SCENE (every_candidate_handled),
                 SCENE (last_candidate_keeps_its_default),

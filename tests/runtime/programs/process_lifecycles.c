@@ -60,6 +60,26 @@ by_raw_fork (void)
   fork_with (raw_fork);
 }
 
+/* Old kernels and some containers refuse clone3.  */
+static pid_t
+newest_raw_fork (void)
+{
+  enum
+  {
+    CLONE3 = 435,
+    EXIT_SIGNAL = 4
+  };
+  unsigned long long arguments[8] = { [EXIT_SIGNAL] = SIGCHLD };
+  pid_t pid = (pid_t)syscall (CLONE3, arguments, sizeof arguments);
+  return pid < 0 ? raw_fork () : pid;
+}
+
+static void
+by_clone3 (void)
+{
+  fork_with (newest_raw_fork);
+}
+
 static void
 by_bare_fork (void)
 {
@@ -226,7 +246,7 @@ clear_title (void)
 }
 
 MAIN_OF_SCENES (SCENE (clear_title), SCENE (child), SCENE (by_fork),
-                SCENE (by_raw_fork), SCENE (by_bare_fork), SCENE (by_vfork),
-                SCENE (by_spawn), SCENE (by_system), SCENE (by_daemon),
-                SCENE (from_thread), SCENE (replace), SCENE (main_leaves),
-                SCENE (ending))
+                SCENE (by_raw_fork), SCENE (by_clone3), SCENE (by_bare_fork),
+                SCENE (by_vfork), SCENE (by_spawn), SCENE (by_system),
+                SCENE (by_daemon), SCENE (from_thread), SCENE (replace),
+                SCENE (main_leaves), SCENE (ending))

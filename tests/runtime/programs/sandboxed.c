@@ -152,6 +152,15 @@ dispatched (void)
   puts ("done");
 }
 
+/* On x86-64, the vDSO's clocks fault after this.  Other CPUs refuse it.  */
+static void
+without_time_stamps (void)
+{
+  prctl (PR_SET_TSC, PR_TSC_SIGSEGV, 0, 0, 0);
+  EXPECT (!usleep (1000));
+  finish (SYS_exit_group);
+}
+
 /* These are how libseccomp and sshd find out what the kernel can do.  */
 static void
 only_asking (void)
@@ -207,6 +216,7 @@ two_threads (void)
 
 MAIN_OF_SCENES (SCENE (filtered), SCENE (filtered_with_thread),
                 SCENE (filtered_parent), SCENE (strict), SCENE (dispatched),
-                SCENE (only_asking), SCENE (launch), SCENE (new_pid_namespace),
+                SCENE (without_time_stamps), SCENE (only_asking),
+                SCENE (launch), SCENE (new_pid_namespace),
                 SCENE (fork_first_process), SCENE (fork_in_new_pid_namespace),
                 SCENE (two_threads))
