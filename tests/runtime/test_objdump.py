@@ -8,6 +8,8 @@ import pytest
 
 from support.lab import SOURCE, need, need_runtime
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def objdump():
