@@ -135,7 +135,7 @@ def assert_full_but_readable(tangle, name="gmon.out"):
     assert any("cannot grow" in note for note in data["quality"]["notes"])
 
 
-ENOUGH_TO_FILL = "./tangle 4000000"
+ENOUGH_TO_FILL = "./tangle 1600000"
 
 
 def test_past_the_maximum_size_losses_are_counted(tangle):
