@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* No path has "." or ".." in it, for which realpath would need faccessat2.
+   Older container runtimes refuse that call.  */
 static char *
 module_in (const char *folder, const char *below)
 {
@@ -46,10 +48,13 @@ find_module (void)
       module = module_beside (folder);
       /* In the build tree, the program's folder has the program's name.  */
       if (!module && strcmp (basename (folder), "gprof-multi") == 0)
-        module = module_in (folder, "..");
+        {
+          *strrchr (folder, '/') = 0;
+          module = module_in (folder, "");
+        }
     }
   free (folder);
-  return module ? module : module_in (LIBDIR, ".");
+  return module ? module : module_in (LIBDIR, "");
 }
 
 static void

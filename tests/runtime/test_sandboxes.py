@@ -130,7 +130,9 @@ def test_nor_does_such_a_filter_that_an_unprofiled_program_installed(box):
 @pytest.mark.parametrize("kind, calls", [
     ("kill", SYSTEMD), ("kill", f"close_range {SYSTEMD}"),
     # Docker, on a kernel without the newer calls.
-    ("refuse", "perf_event_open unshare close_range renameat2")])
+    ("refuse", "perf_event_open unshare close_range renameat2"),
+    # Older runtimes of containers answer the calls that they do not know with EPERM.
+    ("deny", "perf_event_open unshare close_range faccessat2 statx")])
 def test_the_launcher_and_both_clocks_work_under_a_services_filter(box, kind, calls):
     result = box.run(["./app", "launch", rule(kind, calls), REPORTER, "run", "--clock=wall", "./app",
                       "two_threads"])

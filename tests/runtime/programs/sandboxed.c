@@ -1,7 +1,7 @@
 /* Programs that restrict their own system calls.  A filter is written as
    "only:NUMBER,..." to kill for all other calls, "kill:NUMBER,..." to kill for
-   these, "refuse:NUMBER,..." to make these fail with ENOSYS, or "viewer" to
-   kill for creating a file.  */
+   these, "refuse:NUMBER,..." to make these fail with ENOSYS, "deny:NUMBER,..."
+   with EPERM, or "viewer" to kill for creating a file.  */
 
 #include "work.h"
 
@@ -61,6 +61,7 @@ apply_filter (char *text)
   unsigned short count = 1;
   unsigned listed = *text == 'o'   ? SECCOMP_RET_ALLOW
                     : *text == 'k' ? SECCOMP_RET_KILL_PROCESS
+                    : *text == 'd' ? SECCOMP_RET_ERRNO | EPERM
                                    : SECCOMP_RET_ERRNO | ENOSYS;
   unsigned others
       = *text == 'o' ? SECCOMP_RET_KILL_PROCESS : SECCOMP_RET_ALLOW;
