@@ -1,6 +1,7 @@
 #include "libmcount/life/classic.h"
 
 #include "libmcount/base/bytes.h"
+#include "libmcount/base/clock.h"
 #include "libmcount/base/pages.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/state/run.h"
@@ -16,7 +17,8 @@
 
 enum
 {
-  MOST_WORDS = 64
+  MOST_WORDS = 256,
+  SCRIPT_START = 2048
 };
 
 struct search
@@ -26,6 +28,7 @@ struct search
   const char *folders;
   int words_left;
   char path[PATH_MAX];
+  char script[SCRIPT_START + 1]; /* Of the first script that is named.  */
 };
 
 /* The names of the symbols that it imports lie in its first segment.  */
@@ -46,8 +49,9 @@ imports_classic (const ElfW (Ehdr) * header, size_t size)
 }
 
 static bool
-is_classic (const char *path)
+is_classic (struct search *search)
 {
+  const char *path = search->path;
   struct stat status = { 0 };
   if (SYSCALL (newfstatat, AT_FDCWD, path, &status, 0)
       || !S_ISREG (status.st_mode) || !(status.st_mode & 0111))
@@ -58,6 +62,9 @@ is_classic (const char *path)
   long bytes
       = SYSCALL (mmap, 0, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
   bool found = bytes > 0 && imports_classic ((void *)bytes, status.st_size);
+  if (bytes > 0 && !*search->script && !memcmp ((void *)bytes, "#!", 2))
+    memcpy (search->script, (void *)bytes,
+            lesser (status.st_size, SCRIPT_START));
   if (bytes > 0)
     SYSCALL (munmap, bytes, status.st_size);
   SYSCALL (close, fd);
@@ -76,7 +83,7 @@ names_classic (struct search *search, const char *name, size_t length)
         text_add_bytes (&path, folders++, 1);
       text_add (&path, path.length ? "/" : "");
       text_add_bytes (&path, name, length);
-      if (is_classic (search->path))
+      if (is_classic (search))
         return true;
       if (!*folders++)
         return false;
@@ -111,7 +118,7 @@ will_run_classic (struct search *search)
   for (char *const *word = search->words; word && *word; word++)
     if (mentions_classic (search, *word))
       return true;
-  return false;
+  return mentions_classic (search, search->script);
 }
 
 static long

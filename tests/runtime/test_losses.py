@@ -23,6 +23,15 @@ def test_the_classic_runtime_of_a_child_without_the_module_spares_the_profile(la
     launcher.profile(launcher.profiles("gmon.out.*")).assert_calls({"step": 5})
 
 
+def test_so_does_that_of_a_program_which_a_script_starts(launcher):
+    (launcher / "tool").rename(launcher / "real")
+    (launcher / "tool").write_text('#!/bin/sh\n# A wrapper.\nexec ./real "$@"\n')
+    (launcher / "tool").chmod(0o755)
+    launcher.record("./launcher spawn_bare")
+    assert (launcher / "gmon.out").read_bytes().startswith(b"gmon\1\0\0\0"), "the child's classic profile"
+    launcher.profile(launcher.profiles("gmon.out.*")).assert_calls({"step": 5})
+
+
 @needs_root
 @pytest.mark.parametrize("how, program", [("fork", "launcher"), ("spawn", "tool")])
 def test_a_child_that_cannot_write_its_profile_is_named_in_the_report(launcher, how, program):
