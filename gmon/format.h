@@ -139,7 +139,7 @@ enum gmon_object_flag
   GMON_OBJECT_LIBCALLS = 8, /* Calls to its dynamic symbols are counted.  */
   /* It has no file, and only GMON_NAME records name its code.  */
   GMON_OBJECT_NAMED = 16,
-  /* DIGEST stands for the file's size, inode and times, not its bytes.  */
+  /* DIGEST stands for the file's size and st_ctim, not its bytes.  */
   GMON_OBJECT_STAMP = 32
 };
 
