@@ -18,6 +18,7 @@ enum
 };
 
 void (*after_walk) (struct stack *, struct own_memory *);
+void (*restore_code) (uintptr_t, uint8_t *, size_t);
 
 static struct code_range
 find (struct address_space *space, uintptr_t address)
@@ -132,12 +133,33 @@ vector_size (void)
   return size > 0 ? size & PR_SVE_VL_LEN_MASK : 0;
 }
 
-static struct address_space
-own_space (struct own_memory *stack, struct own_memory *code)
+/* The program's code as it was loaded.  */
+struct own_code
 {
-  return (struct address_space){ &stack->memory, &code->memory, find,
-                                 hold,           release,       complete,
-                                 vector_size };
+  struct memory restored;
+  struct own_memory present;
+};
+
+static size_t
+read_restored (struct memory *memory, uintptr_t address, void *to, size_t size)
+{
+  struct own_code *code = (struct own_code *)memory;
+  size = memory_copy (&code->present.memory, address, to, size);
+  restore_code (address, to, size);
+  return size;
+}
+
+/* CODE is set up here, with WINDOW as for own_memory.  */
+static struct address_space
+own_space (struct memory *stack, struct own_code *code, uint8_t *window)
+{
+  *code = (struct own_code){ { .read = read_restored }, own_memory (window) };
+  return (struct address_space){
+    stack,      restore_code ? &code->restored : &code->present.memory,
+    find,       hold,
+    release,    complete,
+    vector_size
+  };
 }
 
 void
@@ -187,8 +209,9 @@ void
 unwind_context (struct unwinder *unwinder, const ucontext_t *context,
                 struct stack *stack)
 {
-  struct own_memory data = own_memory (NULL), code = own_memory (NULL);
-  struct address_space space = own_space (&data, &code);
+  struct own_memory data = own_memory (NULL);
+  struct own_code code;
+  struct address_space space = own_space (&data.memory, &code, NULL);
   uintptr_t values[REGISTER_COUNT];
   for (unsigned number = 0; number < REGISTER_COUNT; number++)
     __builtin_memcpy (&values[number],
@@ -207,9 +230,8 @@ void
 unwind_copy (struct unwinder *unwinder, const uintptr_t values[REGISTER_COUNT],
              struct memory *copy, struct stack *stack)
 {
-  struct own_memory code = own_memory (NULL);
-  struct address_space space = own_space (&code, &code);
-  space.stack = copy;
+  struct own_code code;
+  struct address_space space = own_space (copy, &code, NULL);
   walk_interrupted (&unwinder->rules, &space, values, stack);
 }
 
@@ -218,8 +240,9 @@ unwind_blocked (struct unwinder *unwinder, uintptr_t pc, uintptr_t sp,
                 struct stack *stack)
 {
   struct own_memory data = own_memory (unwinder->stack_window);
-  struct own_memory code = own_memory (unwinder->code_window);
-  struct address_space space = own_space (&data, &code);
+  struct own_code code;
+  struct address_space space
+      = own_space (&data.memory, &code, unwinder->code_window);
   walk_blocked (&unwinder->rules, &space, pc, sp, stack);
   if (after_walk)
     after_walk (stack, &data);

@@ -25,6 +25,10 @@ struct object;
    is what the walk has read the stack through.  */
 extern void (*after_walk) (struct stack *stack, struct own_memory *memory);
 
+/* If not null, this is given the SIZE BYTES that a walk has read at ADDRESS,
+   and undoes in them what the runtime has changed in the code.  */
+extern void (*restore_code) (uintptr_t address, uint8_t *bytes, size_t size);
+
 /* Add the unwind data that is only in OBJECT's file to its tables, once.  A
    walk does so when it first meets code that they do not describe.  */
 void read_file_tables (struct object *object);

@@ -213,6 +213,17 @@ def test_samples_in_stubs_go_to_the_original_code(lab):
     assert profile.arc("both_ways", "step")["calls"] % 2_000_000 == 0
 
 
+@pytest.mark.parametrize("clock", ["cpu", "wall"])
+def test_stacks_lead_through_functions_whose_start_is_overwritten(lab, clock):
+    lab.cc("patch_callers.c -o app")
+    lab.record("./app", env={"GMON_COUNT": "app", "GMON_CLOCK": clock})
+    profile = lab.profile()
+    profile.assert_calls({"has_frame_pointer": 1, "calls_at_once": 1})
+    least = 0.95 * profile["work"]["total_seconds"]
+    assert all(profile[name]["total_seconds"] > least > 0.05
+               for name in ("main", "has_frame_pointer", "calls_at_once"))
+
+
 def test_the_program_outlives_a_profile_that_is_cut_short(lab):
     assert play(lab, "cut_short").returncode == 0
 

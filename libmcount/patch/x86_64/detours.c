@@ -16,14 +16,6 @@ static const int borrowed[] = { REG_RAX, REG_RCX };
    bring back one that shows a moved instruction from any later signal.  */
 static bool handlers_switch_contexts;
 
-/* An object that was unloaded may have left its addresses to another.  */
-static bool
-is_current (const struct patch *patch)
-{
-  return LOAD (patch->is_counting)
-         && LOAD (patch->object)->state != OBJECT_GONE;
-}
-
 static bool
 find_origin (uintptr_t pc, struct origin *origin, bool *has_cloned)
 {
@@ -35,7 +27,7 @@ find_origin (uintptr_t pc, struct origin *origin, bool *has_cloned)
           origin->pc = watch_origin (watches, pc, has_cloned);
           return true;
         }
-      if (is_current (it) && origin_of (&it->code, pc, origin))
+      if (patch_is_current (it) && origin_of (&it->code, pc, origin))
         return true;
     }
   return false;
@@ -109,7 +101,7 @@ detour_restore (const struct detour *detour, ucontext_t *context)
     {
       STORE (handlers_switch_contexts, true);
       for (const struct patch *it = all_patches (); it; it = it->next)
-        if (is_current (it))
+        if (patch_is_current (it))
           pc = moved_place_of (&it->code, pc);
       registers[REG_RIP] = (greg_t)pc;
     }

@@ -460,6 +460,27 @@ moved_place_of (const struct code *code, uintptr_t pc)
                                    (const uint8_t *)pc);
 }
 
+void
+restore_entries (const struct code *code, uintptr_t address, uint8_t *bytes,
+                 size_t size)
+{
+  int64_t first = (int64_t)(address - (uintptr_t)code->text);
+  int64_t end = first + (int64_t)size;
+  if (end <= 0 || first >= code->size)
+    return;
+  for (const struct part *part
+       = FIND (code->parts, code->part_count, start, first > 0 ? first : 0);
+       part < code->parts + code->part_count && part->start < end; part++)
+    for (unsigned i = 0;
+         part->flags & PART_IS_OVERWRITTEN && i < JUMP_SIZE && i < part->moved;
+         i++)
+      {
+        int64_t at = (int64_t)part_entry (part) + i;
+        if (at >= first && at < end)
+          bytes[at - first] = part->original[i];
+      }
+}
+
 uintptr_t
 past_probe (const struct code *code, uintptr_t function)
 {

@@ -70,6 +70,11 @@ bool origin_of (const struct code *code, uintptr_t pc, struct origin *origin);
    behind an entry's jump.  */
 uintptr_t moved_place_of (const struct code *code, uintptr_t pc);
 
+/* In the SIZE BYTES that were read at ADDRESS, put back the instructions that
+   jumps to entry stubs have overwritten.  */
+void restore_entries (const struct code *code, uintptr_t address,
+                      uint8_t *bytes, size_t size);
+
 /* Where FUNCTION's entry stub goes on after counting; 0 if it has none.  */
 uintptr_t past_probe (const struct code *code, uintptr_t function);
 

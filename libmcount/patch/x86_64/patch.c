@@ -4,6 +4,7 @@
 #include "libmcount/base/pages.h"
 #include "libmcount/base/startup.h"
 #include "libmcount/count/chosen_objects.h"
+#include "libmcount/objects/unwinder.h"
 #include "libmcount/patch/x86_64/emit.h"
 #include "libmcount/patch/x86_64/hooks.h"
 #include "libmcount/patch/x86_64/plan.h"
@@ -284,6 +285,8 @@ patch_init (void (*check_fork) (void))
   is_active = !why;
   if (why)
     chosen_objects_note (WORDS ("GMON_COUNT: calls are not counted: ", why));
+  else
+    restore_code = patches_restore_code;
 }
 
 void

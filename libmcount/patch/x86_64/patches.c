@@ -25,6 +25,21 @@ all_patches (void)
   return LOAD (patches);
 }
 
+bool
+patch_is_current (const struct patch *patch)
+{
+  return LOAD (patch->is_counting)
+         && LOAD (patch->object)->state != OBJECT_GONE;
+}
+
+void
+patches_restore_code (uintptr_t address, uint8_t *bytes, size_t size)
+{
+  for (const struct patch *it = all_patches (); it; it = it->next)
+    if (patch_is_current (it))
+      restore_entries (&it->code, address, bytes, size);
+}
+
 /* Other threads may be running the stubs, so changed ones take their place in
    one step.  */
 static void

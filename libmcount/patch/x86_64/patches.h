@@ -29,6 +29,13 @@ struct patch
    it.  */
 struct patch *all_patches (void);
 
+/* Whether PATCH's stubs are in use.  An object that was unloaded may have left
+   its addresses to another.  */
+bool patch_is_current (const struct patch *patch);
+
+/* For restore_code of objects/unwinder.h.  */
+void patches_restore_code (uintptr_t address, uint8_t *bytes, size_t size);
+
 /* Stop using %gs, for good, while the program runs on.  */
 void patches_withdraw (const char *why);
 
