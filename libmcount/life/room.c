@@ -2,6 +2,7 @@
 
 #include "libmcount/base/pages.h"
 #include "libmcount/objects/identity.h"
+#include "libmcount/patch/patch.h"
 #include "libmcount/signals/stack.h"
 #include "libmcount/state/arc_cache.h"
 #include "libmcount/store/store.h"
@@ -32,6 +33,16 @@ room_prepare (const long *call)
     arc_caches_shrink ();
 }
 
+/* A privileged process has no such limit, and keeps the room for counting in
+   objects that it loads later.  */
+bool
+room_make_more (const long *call)
+{
+  if (call[0] == SYS_mlockall)
+    patch_fit_limit (resource_limit (RLIMIT_MEMLOCK));
+  return call[0] == SYS_mlockall;
+}
+
 static void
 unlock (const void *start, const void *end)
 {
@@ -58,5 +69,8 @@ room_settle (const long *call)
   if (call[0] == SYS_mlockall)
     unlock_own_pages ();
   else if (is_address_space_limited ())
-    arc_caches_shrink ();
+    {
+      arc_caches_shrink ();
+      patch_fit_limit (resource_limit (RLIMIT_AS));
+    }
 }

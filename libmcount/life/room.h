@@ -14,4 +14,7 @@ bool is_room_call (const long *call);
 void room_prepare (const long *call);
 void room_settle (const long *call);
 
+/* CALL has failed.  Return whether it is worth making once more.  */
+bool room_make_more (const long *call);
+
 #endif

@@ -28,6 +28,10 @@ uintptr_t patch_past_counting (const struct object *object,
    thread, and signals are blocked.  */
 void patch_start_file (void);
 
+/* The address space is to stay under LIMIT bytes from now on: give back most
+   of what is reserved for the counters of objects that are yet to come.  */
+void patch_fit_limit (uint64_t limit);
+
 /* Handle a SIGBUS at ADDRESS if it is a counter whose file was cut short.  */
 bool patch_survive_fault (const void *address);
 

@@ -190,6 +190,8 @@ limit_memory (void *real, const long *arguments, const long *call)
 {
   room_prepare (call);
   long result = call_real (real, arguments);
+  if ((int)result && room_make_more (call))
+    result = call_real (real, arguments);
   if (!(int)result)
     room_settle (call);
   return result;

@@ -5,13 +5,14 @@ import signal
 import pytest
 
 from support.lab import need_runtime
-from support.machine import native_only
+from support.machine import TARGET, native_only
 
 pytestmark = native_only("the limits would be the emulator's")
 
 # What docs/recording.md says that the module takes of a limited address space, in KB.
 FOR_THE_PROCESS = 3072
 FOR_A_THREAD = 400
+FOR_ITS_COUNTERS = 600
 
 
 @pytest.fixture
@@ -21,8 +22,8 @@ def limited(lab):
     return lab
 
 
-def room_taken(lab, command):
-    taken = int(lab.run(command).stdout) - int(lab.record(command).stdout)
+def room_taken(lab, command, **options):
+    taken = int(lab.run(command).stdout) - int(lab.record(command, **options).stdout)
     assert lab.profile()["work"]["total_seconds"] > 0.01
     return taken
 
@@ -34,10 +35,21 @@ def test_a_program_that_limits_its_memory_later_keeps_its_room(limited, scene, t
     limited.profile().assert_calls({"step": 3 + threads})
 
 
+@pytest.mark.skipif(not TARGET.startswith("x86_64"), reason="only x86-64 code is patched")
+@pytest.mark.parametrize("scene", ["threads_then_limit", "address_limit_then_threads"])
+def test_so_does_one_whose_calls_are_counted_by_patching(lab, scene):
+    lab.cc("limited.c -o app")
+    taken = room_taken(lab, f"./app {scene} 4", env={"GMON_COUNT": "app"})
+    assert taken <= FOR_THE_PROCESS + 5 * (FOR_A_THREAD + FOR_ITS_COUNTERS)
+    lab.profile().assert_calls({"step": 7})
+
+
 def test_the_modules_memory_does_not_count_as_locked(limited):
     if resource.getrlimit(resource.RLIMIT_MEMLOCK)[1] in range(8 << 20):
         pytest.skip("less than 8 MB may be locked")
     assert room_taken(limited, "./app lock_then_threads 4") <= 192
+    limited.cc("limited.c -o app")
+    assert room_taken(limited, "./app lock_then_threads 0", env={"GMON_COUNT": "app"}) <= FOR_ITS_COUNTERS
 
 
 def test_a_shell_may_lower_its_own_limit(lab):

@@ -36,6 +36,12 @@ patch_start_file (void)
 {
 }
 
+void
+patch_fit_limit (uint64_t limit)
+{
+  (void)limit;
+}
+
 bool
 patch_survive_fault (const void *address)
 {

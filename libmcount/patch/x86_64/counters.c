@@ -18,6 +18,9 @@ enum
   /* A thread's address space for counters, and an eighth of that for slots. */
   ROOM = 128 << 20,
   LIMITED_ROOM = 8 << 20,
+  /* Under a limit that is set later, a thread keeps this part of it for the
+     slots of further objects, and as much for their counters.  */
+  SPARE_SHARE = 1024,
   /* Readers take no record above twice this.  */
   LARGEST_CHUNK = 8 << 20,
   MOST_CHUNKS = 64,
@@ -54,6 +57,9 @@ static struct area *areas;
 static struct area *next_suspect;
 static void (*check_fork) (void);
 static size_t room;
+/* How much of the slots' and of the counters' part of ROOM is still ours.  */
+static size_t head_room;
+static size_t counters_room;
 static long own_pid;
 static uint32_t counter_count;
 static uint32_t slot_count;
@@ -181,20 +187,33 @@ open_area (struct area *area)
   return true;
 }
 
+/* Unmap AREA but for the first HEAD bytes of its slots' part and the first
+   COUNTERS of the rest.  The program may own what lies between the two.  */
+static void
+trim_area (struct area *area, size_t head, size_t counters)
+{
+  if (counters < counters_room)
+    SYSCALL (munmap, counters_of (area) + counters, counters_room - counters);
+  if (head < head_room)
+    SYSCALL (munmap, (char *)area + head, head_room - head);
+}
+
 /* What is not in use is inaccessible, so that it counts against no limit but
    that of the address space, and mlockall passes it by.  */
 static struct area *
 new_area (void)
 {
   long result = SYSCALL (
-      mmap, 0, room, PROT_NONE,
+      mmap, 0, counter_offset (0) + counters_room, PROT_NONE,
       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (result < 0)
     return NULL;
   struct area *area = (struct area *)result;
+  if (head_room < counter_offset (0))
+    SYSCALL (munmap, result + head_room, counter_offset (0) - head_room);
   if (!open_area (area))
     {
-      SYSCALL (munmap, area, room);
+      trim_area (area, 0, 0);
       return NULL;
     }
   area->self = area;
@@ -241,6 +260,8 @@ counters_start (void (*on_new_task) (void))
   check_fork = on_new_task;
   recording_follower = follow_recording;
   room = is_address_space_limited () ? LIMITED_ROOM : ROOM;
+  head_room = counter_offset (0);
+  counters_room = room - head_room;
   own_pid = process_id ();
   return take_area (new_area (), thread_id ())
              ? NULL
@@ -250,13 +271,13 @@ counters_start (void (*on_new_task) (void))
 static bool
 grow (size_t counters, size_t slots)
 {
-  size_t size = counters * sizeof (uint64_t), most = room - counter_offset (0);
-  if (size > most || head_size (slots) > counter_offset (0))
+  size_t size = counters * sizeof (uint64_t);
+  if (size > counters_room || head_size (slots) > head_room)
     return false;
   /* Growing by a quarter keeps the chunks few.  */
   if (size > counters_size)
     counters_size = lesser (
-        round_up (greater (size, counters_size / 4 * 5), PAGE), most);
+        round_up (greater (size, counters_size / 4 * 5), PAGE), counters_room);
   counter_count = counters;
   slot_count = slots;
   for (struct area *area = areas; area; area = area->next)
@@ -275,6 +296,20 @@ counters_reserve (struct share *share)
                         (size_t)slot_count + share->slots);
   lock_end (&lock, mask);
   return has_room;
+}
+
+void
+counters_fit_limit (uint64_t limit)
+{
+  size_t spare = round_up (limit / SPARE_SHARE, PAGE);
+  signal_set mask = lock_begin (&lock);
+  size_t head = lesser (head_size (slot_count) + spare, head_room);
+  size_t counters = lesser (counters_size + spare, counters_room);
+  for (struct area *area = areas; area; area = area->next)
+    trim_area (area, head, counters);
+  head_room = head;
+  counters_room = counters;
+  lock_end (&lock, mask);
 }
 
 static struct area *
@@ -350,7 +385,7 @@ counters_start_file (void)
     {
       next = area->next;
       if (area != own)
-        SYSCALL (munmap, area, room);
+        trim_area (area, 0, 0);
     }
   areas = next_suspect = own;
   if (!own)

@@ -47,7 +47,8 @@ bool counters_are_given_up (void);
    are blocked.  */
 void *counters_add_record (size_t size);
 
-/* These two are as in patch.h.  */
+/* These are as in patch.h.  */
+void counters_fit_limit (uint64_t limit);
 void counters_start_file (void);
 bool counters_survive_fault (const void *address);
 

@@ -300,6 +300,12 @@ patch_start_file (void)
     record_patch (it);
 }
 
+void
+patch_fit_limit (uint64_t limit)
+{
+  counters_fit_limit (limit);
+}
+
 bool
 patch_survive_fault (const void *address)
 {

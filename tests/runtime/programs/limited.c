@@ -77,6 +77,14 @@ limit_then_threads (void)
 }
 
 static void
+address_limit_then_threads (void)
+{
+  limit (RLIMIT_AS, 100 << 20);
+  start_threads ();
+  fill_up ();
+}
+
+static void
 lock_then_threads (void)
 {
   limit (RLIMIT_MEMLOCK, 8 << 20);
@@ -151,5 +159,6 @@ grow_and_die (void)
 }
 
 MAIN_OF_SCENES (SCENE (threads_then_limit), SCENE (limit_then_threads),
-                SCENE (lock_then_threads), SCENE (grow_after_failed_exec),
+                SCENE (address_limit_then_threads), SCENE (lock_then_threads),
+                SCENE (grow_after_failed_exec),
                 SCENE (grow_during_failed_execs), SCENE (grow_and_die))
