@@ -176,6 +176,7 @@ count_calls (struct patch *patch, const struct dynamic *dynamic)
       code_free (&patch->code);
       return why;
     }
+  code_trim (&patch->code);
   patch_publish (patch);
   signal_set mask = block_signals ();
   record_patch (patch);

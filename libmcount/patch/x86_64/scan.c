@@ -117,6 +117,17 @@ scan_end (struct scan *scan)
 }
 
 void
+code_trim (struct code *code)
+{
+  size_t size = round_up (
+      (char *)(code->sites + code->site_count) - (char *)code->parts, PAGE);
+  if (size >= code->tables_size)
+    return;
+  pages_unmap ((char *)code->parts + size, code->tables_size - size);
+  code->tables_size = size;
+}
+
+void
 code_free (struct code *code)
 {
   pages_unmap (code->parts, code->tables_size);

@@ -50,6 +50,10 @@ bool scan_start (struct scan *scan);
 void scan_end (struct scan *scan);
 void code_free (struct code *code);
 
+/* Give back the room for more sites, which would count against a limit on the
+   address space.  */
+void code_trim (struct code *code);
+
 /* Add the parts in the order of their addresses, and then index them.  */
 void scan_add_part (struct scan *scan, uintptr_t start, uintptr_t end,
                     bool starts_as_function);
