@@ -19,9 +19,8 @@ time_by_command (const struct profile *profile, bool by_program)
   for (size_t i = 0; i < profile->processes.count; i++)
     {
       const struct profile_process *process = &profile->processes.items[i];
-      const char *name = by_program       ? basename (process->program)
-                         : process->title ? process->title
-                                          : process->command;
+      const char *name = by_program ? basename (process->program)
+                                    : title_or_command (process);
       uint32_t fresh = (uint32_t)rows.count;
       uint32_t at = map_intern (&index, hash_string (name), 0, fresh);
       if (at >= rows.count)

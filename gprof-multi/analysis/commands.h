@@ -17,6 +17,12 @@ struct command_row
 
 typedef VECTOR (struct command_row) command_rows;
 
+static inline const char *
+title_or_command (const struct profile_process *process)
+{
+  return process->title ? process->title : process->command;
+}
+
 /* A row for each title or else command line, or BY_PROGRAM for each program's
    name; the most time first.  Free the items.  */
 command_rows time_by_command (const struct profile *profile, bool by_program);

@@ -1,6 +1,8 @@
 libreporter_a_SOURCES += \
   gprof-multi/report/advice.c \
   gprof-multi/report/advice.h \
+  gprof-multi/report/brief_commands.c \
+  gprof-multi/report/brief_commands.h \
   gprof-multi/report/callgrind.c \
   gprof-multi/report/diff.c \
   gprof-multi/report/diff.h \

@@ -12,6 +12,15 @@
 #include "gprof-multi/report/terminal.h"
 #include "gprof-multi/report/threads.h"
 
+static void
+print_tables (struct sheet *sheet, const struct report_request *request)
+{
+  if (request->show_processes)
+    print_processes (sheet->out, sheet->profile, &request->screen);
+  if (request->show_threads)
+    print_threads (sheet->out, sheet->profile);
+}
+
 /* The parts that gprof does not have.  */
 static bool
 print_views (struct sheet *sheet, const struct subject *subject,
@@ -33,15 +42,16 @@ print_views (struct sheet *sheet, const struct subject *subject,
     print_object_graph (out, profile);
   if (request->object_graph && has_tables)
     putc ('\n', out);
+  /* The head would push the tables off a terminal's first screen.  */
+  if (request->screen.is_terminal)
+    print_tables (sheet, request);
   if (is_whole && !profile->is_classic)
     print_head (out, profile, &request->screen);
   if (is_whole && subject->ranks)
     (request->is_for_terminal ? print_short_ranks
                               : print_ranks) (sheet, subject->ranks);
-  if (request->show_processes)
-    print_processes (out, profile, &request->screen);
-  if (request->show_threads)
-    print_threads (out, profile);
+  if (!request->screen.is_terminal)
+    print_tables (sheet, request);
   if (request->is_for_terminal)
     print_short_sections (sheet);
   return print_listings (sheet, request);

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from support import gmon_writer as gmon
+from support.terminal import on_terminal
 
 SECOND = 10**9
 
@@ -134,6 +135,23 @@ def test_processes_are_summed_by_command_or_title_largest_first(made, lab):
     assert rows == [("50.00", "5.00", "2", "all", "server: worker\\x1b[2J"), ("40.00", "4.00", "1", "4", "cc x.c"),
                     ("10.00", "1.00", "1", "1", "server -c conf")]
     assert lab.profile(["--process=*worker*", "."]).data["seconds"] == 5
+
+
+@pytest.mark.parametrize("units", [["lexer.cc"], ["lexer.cc", "parser.cc"]])
+def test_a_long_command_keeps_what_tells_it_apart(made, lab, units):
+    options = ["-imultiarch", "x86_64-linux-gnu", *(f"-I/a/long/way/to/the/headers/{i}" for i in range(20))]
+    for pid, unit in enumerate(units, 1):
+        save(made, unit + ".out", pid=pid, command=["/usr/lib/gcc/cc1plus", *options, f"/src/{unit}", "-quiet"])
+    shown = on_terminal(lab, "--processes .")
+    assert shown.startswith("Time by process:") and max(map(len, shown.splitlines())) <= 80
+    for text in shown, lab.report("--processes ."):
+        assert re.findall(r"\d  cc1plus .*\.\.\. (\w+\.cc)", text) == units
+
+
+def test_a_program_whose_name_alone_is_too_long_is_cut(made, lab):
+    save(made, "gmon.out", command=["/bin/" + "long" * 30, "now"])
+    row = on_terminal(lab, "--processes .").splitlines()[3]
+    assert len(row) == 80 and re.search(r"  (long)+l\.\.\.$", row)
 
 
 def test_many_commands_are_also_summed_by_program(made, lab):

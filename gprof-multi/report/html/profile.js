@@ -27,7 +27,6 @@ import { NONE } from "./stacks.js";
 /**
  * @typedef {object} Process
  * @property {string} command
- * @property {string | null} [title] What it called itself.
  * @property {string} host
  * @property {number} pid
  * @property {number | null} rank
@@ -51,6 +50,7 @@ import { NONE } from "./stacks.js";
  * @property {{ topic: string, text: string, isWarning: boolean }[]} remarks Those
  *   lines of the text report's head that say more than a figure.
  * @property {Process[]} processes
+ * @property {string[]} briefCommands Those of the processes, cut for a menu.
  * @property {Thread[]} threads
  */
 

@@ -1,5 +1,7 @@
 #include "gprof-multi/report/html/rows.h"
 
+#include "gprof-multi/analysis/commands.h"
+#include "gprof-multi/report/brief_commands.h"
 #include "gprof-multi/report/json.h"
 #include "gprof-multi/report/trust.h"
 #include "gprof-multi/support/escape.h"
@@ -7,6 +9,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum
+{
+  MENU_COLUMNS = 72 /* For a command in the menu of processes.  */
+};
 
 void
 put_printable (struct json *json, const char *key, const char *text)
@@ -125,6 +132,22 @@ put_trust (struct json *json, const struct profile *profile,
   free (sources);
 }
 
+static void
+put_brief_commands (struct json *json, const struct profile *profile)
+{
+  size_t count = profile->processes.count;
+  const char **commands = xcalloc (count, sizeof *commands);
+  for (size_t i = 0; i < count; i++)
+    commands[i] = title_or_command (&profile->processes.items[i]);
+  string_list briefs = brief_commands (commands, count, MENU_COLUMNS);
+  json_open (json, "briefCommands", '[');
+  for (size_t i = 0; i < count; i++)
+    json_string (json, NULL, briefs.items[i]);
+  json_close (json, ']');
+  string_list_free (&briefs);
+  free (commands);
+}
+
 void
 put_page_run (struct json *json, const struct profile *profile)
 {
@@ -138,6 +161,7 @@ put_page_run (struct json *json, const struct profile *profile)
   json_string (json, "started", started);
   free (started);
   json_put_run (json, profile, &summary);
+  put_brief_commands (json, profile);
   put_trust (json, profile, &summary);
   json_close (json, '}');
   summary_free (&summary);

@@ -14,19 +14,14 @@ import { formatCountOf, formatSeconds } from "./format.js";
  * @property {Set<number>} threads
  */
 
-/** Long enough to recognise a command, short enough for a menu. */
-const COMMAND_LENGTH = 72;
-const WORD_LENGTH = 32;
-
 /**
  * @param {Profile} profile
  * @returns {Scope[]}
  */
-export function scopesOf({ run: { processes, threads }, hasAllStacks }) {
+export function scopesOf({ run: { processes, threads, briefCommands }, hasAllStacks }) {
   if (!hasAllStacks || threads.length < 2) {
     return [];
   }
-  const commands = distinctCommands(processes);
   /** @type {(group: string, keyOf: (thread: Thread, index: number) => string,
    *   textOf: (thread: Thread, count: number) => string) => Scope[]} */
   const scopes = (group, keyOf, textOf) => {
@@ -49,7 +44,7 @@ export function scopesOf({ run: { processes, threads }, hasAllStacks }) {
       (thread) => (rankOf(thread) === null ? "" : `rank-${rankOf(thread)}`),
       (thread) => `rank ${rankOf(thread)}`),
     ...scopes("Processes", ({ process }) => `process-${process}`,
-      ({ process }) => `${processName(processes[process])}, ${commands[process]}`),
+      ({ process }) => `${processName(processes[process])}, ${briefCommands[process]}`),
     ...byName.length < threads.length ? byName : [],
     ...scopes("Threads", (_, index) => `thread-${index}`,
       (thread) => threadName(processes, thread)),
@@ -68,39 +63,6 @@ export function threadName(processes, { name, tid, process }) {
 /** @param {Process} process */
 function processName({ pid, rank }) {
   return rank === null ? `process ${pid}` : `rank ${rank}, process ${pid}`;
-}
-
-/**
- * Each command, shortened.  A long one keeps the arguments in which it differs
- * from the other commands that run its program, the rarest before the others.
- * @param {Process[]} processes
- */
-function distinctCommands(processes) {
-  const commands = processes.map(({ title, command }) => {
-    const [path, ...words] = (title || command).split(" ");
-    return [path.slice(path.lastIndexOf("/") + 1), ...words];
-  });
-  /** @type {Map<string, number>} */
-  const uses = new Map();
-  for (const words of commands) {
-    for (const word of new Set(words)) {
-      uses.set(`${words[0]} ${word}`, (uses.get(`${words[0]} ${word}`) ?? 0) + 1);
-    }
-  }
-  return commands.map(([program, ...words]) => {
-    const short = words.map((word) => (
-      word.length > WORD_LENGTH ? `\u2026${word.slice(1 - WORD_LENGTH)}` : word));
-    /** @param {number} at An operand says more than an option. */
-    const commonness = (at) => 2 * Number(uses.get(`${program} ${words[at]}`))
-      + Number(words[at].startsWith("-"));
-    let room = COMMAND_LENGTH - program.length;
-    const kept = new Set([...words.keys()].sort((a, b) => commonness(a) - commonness(b))
-      .filter((at) => (room -= short[at].length + 1) >= 0));
-    return [program, ...short.flatMap((word, at) => {
-      const gap = at === 0 || kept.has(at - 1) ? ["\u2026"] : [];
-      return kept.has(at) ? [word] : gap;
-    })].join(" ");
-  });
 }
 
 /**
