@@ -172,11 +172,9 @@ has_copy_without_hook (const struct places *places, const struct entering *it)
   const struct code_function *code = &it->copy.code;
   if (object->libcalls || object->coverage.functions || !object->file)
     return false;
-  if (!object->instrumented)
-    return true;
-  uint64_t target = it->copy.object == it->hook.object
-                        ? hook_target (places, &it->hook)
-                        : 0;
+  if (it->copy.object != it->hook.object)
+    return !object->instrumented;
+  uint64_t target = hook_target (places, &it->hook);
   return target && code->size
          && !first_call_of (object->file, code->start,
                             code->start + code->size, target);
