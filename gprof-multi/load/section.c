@@ -65,12 +65,20 @@ ref_of_link (const struct section *section, enum gmon_type type, uint32_t link)
              : section->entries[type].items[link - 1].ref;
 }
 
+/* The search goes back from the end in doubling steps, since a frame's caller
+   mostly lies just before it, and so is among the last that were kept.  */
 static uint32_t
 link_of_ref (const struct section *section, enum gmon_type type, gmon_ref ref)
 {
-  size_t low = 1;
-  size_t high = section->items[type].count + section->entries[type].count + 1;
-  while (low < high)
+  size_t low = section->items[type].count + section->entries[type].count;
+  size_t high = low + 1;
+  for (size_t step = 1; low > 1 && ref_of_link (section, type, low) > ref;
+       step *= 2)
+    {
+      high = low;
+      low = low > step ? low - step : 1;
+    }
+  while (low && low < high)
     {
       uint32_t middle = (uint32_t)(low + (high - low) / 2);
       gmon_ref found = ref_of_link (section, type, middle);
