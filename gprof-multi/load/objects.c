@@ -40,6 +40,7 @@ objects_free (struct object_table *table)
   free (table->of_link);
   map_free (&table->by_path);
   map_free (&table->by_build);
+  map_free (&table->by_mark);
   map_free (&table->listed);
   map_free (&table->names);
   map_free (&table->taken);
@@ -124,15 +125,21 @@ linked_object (const struct object_table *table, uint32_t link)
   return &table->section->items[GMON_OBJECT].items[link - 1];
 }
 
+/* Whether ITEM's build is known by a mark: a digest or a stamp.  */
+static bool
+has_mark (const struct gmon_item *item)
+{
+  return !item->object.build_id_size
+         && item->object.flags & (GMON_OBJECT_DIGEST | GMON_OBJECT_STAMP);
+}
+
 static uint64_t
 build_key (const struct gmon_item *item)
 {
   const struct gmon_object *object = &item->object;
   if (object->build_id_size)
     return gmon_digest (0, object->build_id, object->build_id_size);
-  return object->flags & (GMON_OBJECT_DIGEST | GMON_OBJECT_STAMP)
-             ? object->digest
-             : hash_string (item->tail);
+  return has_mark (item) ? object->digest : hash_string (item->tail);
 }
 
 /* How many of the section's names start at or below ADDRESS in the object
@@ -266,6 +273,37 @@ add_object (struct object_table *table, uint32_t link)
   return index;
 }
 
+/* A large file without a build ID has a digest in the profile of a process
+   that ended, and still a stamp in that of one that was killed.  Return the
+   object that is ITEM's file by the other of the two, or NO_INDEX.  */
+static uint32_t
+find_by_other_mark (const struct object_table *table,
+                    const struct gmon_item *item)
+{
+  struct object_identity identity = identity_of (&item->object);
+  uint32_t index = map_find (&table->by_mark, hash_string (item->tail),
+                             !identity.has_stamp);
+  const struct profile_object *object
+      = index == NO_INDEX ? NULL : &table->profile->objects.items[index];
+  return object && object->file_path
+                 && object_matches (object->file, &identity)
+             ? index
+             : NO_INDEX;
+}
+
+/* Give the record LINK the mark of the profile's object INDEX, since a pack
+   that is made of the section has no file by which to match them again.  */
+static void
+take_mark (struct object_table *table, uint32_t link, uint32_t index)
+{
+  struct gmon_object *record
+      = &table->section->items[GMON_OBJECT].items[link - 1].object;
+  bool had_stamp = record->flags & GMON_OBJECT_STAMP;
+  record->flags &= ~(GMON_OBJECT_STAMP | GMON_OBJECT_DIGEST);
+  record->flags |= had_stamp ? GMON_OBJECT_DIGEST : GMON_OBJECT_STAMP;
+  record->digest = table->profile->objects.items[index].build;
+}
+
 /* One build is one object wherever it lay, but copies of it that one process
    loaded from different paths stay apart.  */
 static uint32_t
@@ -277,10 +315,15 @@ find_object (struct object_table *table, uint32_t link)
   if (index != NO_INDEX)
     return index;
   index = map_find (&table->by_build, build, 0);
+  if (index == NO_INDEX && has_mark (item))
+    index = find_by_other_mark (table, item);
   if (index == NO_INDEX || map_find (&table->taken, index, 0) != NO_INDEX)
     {
       index = add_object (table, link);
       map_intern (&table->by_build, build, 0, index);
+      if (has_mark (item))
+        map_intern (&table->by_mark, path,
+                    (item->object.flags & GMON_OBJECT_STAMP) != 0, index);
     }
   return map_intern (&table->by_path, build, path, index);
 }
@@ -328,6 +371,9 @@ object_of_link (struct object_table *table, uint32_t link)
   map_intern (&table->taken, index, 0, 0);
   uint32_t flags = linked_object (table, link)->object.flags;
   struct profile_object *object = &table->profile->objects.items[index];
+  if (has_mark (linked_object (table, link))
+      && object->build != build_key (linked_object (table, link)))
+    take_mark (table, link, index);
   object->is_executable |= (flags & GMON_OBJECT_EXECUTABLE) != 0;
   object->libcalls |= (flags & GMON_OBJECT_LIBCALLS) != 0;
   /* A list is sorted anew after each addition, so all are added at once.  */

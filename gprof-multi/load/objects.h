@@ -24,8 +24,9 @@ struct object_table
 
   struct map by_path;  /* (Build, path) to object.  */
   struct map by_build; /* To the first object of a build.  */
-  struct map listed;   /* The objects whose names are GMON_NAME records...  */
-  struct map names;    /* ...and a number for each of those names.  */
+  struct map by_mark; /* By path, and by whether it has a stamp or a digest. */
+  struct map listed;  /* The objects whose names are GMON_NAME records...  */
+  struct map names;   /* ...and a number for each of those names.  */
 
   /* The current section.  */
   struct section *section;

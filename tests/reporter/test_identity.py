@@ -116,3 +116,19 @@ def test_a_build_without_an_id_does_not_pass_for_one_with(lab):
     record(lab, "sha1")
     rebuild(lab, "none")
     assert "an_impostor" not in report(lab)[0]
+
+
+@pytest.mark.parametrize("marks", [("stamp", "digest"), ("digest", "stamp")])
+def test_a_stamp_and_a_digest_of_one_file_are_one_object(lab, marks):
+    lab.library("libwork.so", "-Wl,--build-id=none made_up_library.c")
+    path = lab / "libwork.so"
+    values = dict(stamp=gmon.stamp_of(path), digest=digest(path.read_bytes()))
+    out = gmon.Writer()
+    for pid, mark in enumerate(marks * 2):
+        out.process(pid=pid)
+        out.sample([out.object(path, **{mark: values[mark]})["step"].plus(pid)], 1)
+    out.save(lab / "gmon.out")
+    assert lab.report("--format=folded") == "step@libwork.so 4000000\n"
+    lab.report("--format=pack -o run.gmon")
+    path.unlink()
+    assert lab.report("--format=folded run.gmon") == "step@libwork.so 4000000\n"
