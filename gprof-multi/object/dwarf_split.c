@@ -1,5 +1,7 @@
 #include "gprof-multi/object/dwarf_split.h"
 
+#include "gmon/digest.h"
+#include "gprof-multi/object/cache.h"
 #include "gprof-multi/object/compression.h"
 #include "gprof-multi/object/dwarf_package.h"
 #include "gprof-multi/object/elf_open.h"
@@ -44,12 +46,12 @@ take_unit (struct dwarf *dwarf)
   return NULL;
 }
 
-/* The unit of SKELETON's build in the .dwo file at PATH, which this frees.
-   gcc gives each type unit a section of the same name, and puts them first. */
+/* The unit of SKELETON's build in the .dwo FILE, which this takes over
+   and which may be NULL.  gcc gives each type unit a section of the same name,
+   and puts them first.  */
 static struct dwarf_unit *
-try_file (const struct dwarf_unit *skeleton, char *path)
+try_opened (const struct dwarf_unit *skeleton, struct elf_file *file)
 {
-  struct elf_file *file = elf_try (path);
   struct elf_section *first
       = file ? find_debug_section (file, "info.dwo") : NULL;
   for (size_t i = first ? file->sections.count : 0; i--;)
@@ -66,6 +68,44 @@ try_file (const struct dwarf_unit *skeleton, char *path)
   return NULL;
 }
 
+/* The same for the file at PATH, which this frees.  */
+static struct dwarf_unit *
+try_file (const struct dwarf_unit *skeleton, char *path)
+{
+  return try_opened (skeleton, elf_try (path));
+}
+
+/* The name in the cache of the file with the unit ID of the build OBJECT, or
+   of its package if ID is 0.  It says nothing if OBJECT has no build ID.  */
+static struct object_identity
+cache_key (const struct elf_file *object, uint64_t id)
+{
+  if (!object->build_id_size)
+    return (struct object_identity){ 0 };
+  uint64_t build = gmon_digest (0, object->build_id, object->build_id_size);
+  return (struct object_identity){ .has_stamp = true,
+                                   .digest
+                                   = gmon_digest (build, &id, sizeof id) };
+}
+
+/* The next build overwrites the file of UNIT, or its package.  */
+static void
+keep_unit (const struct split_finder *finder, const struct dwarf_unit *unit)
+{
+  const struct elf_file *file = unit->dwarf->file;
+  struct object_identity key
+      = cache_key (unit->dwarf->skeleton->dwarf->file,
+                   file == finder->package ? 0 : unit->split_id);
+  cache_keep (file, &key, CACHED_DEBUG_FILE);
+}
+
+static struct elf_file *
+open_kept (const struct elf_file *object, uint64_t id)
+{
+  struct object_identity key = cache_key (object, id);
+  return cache_open (&key, CACHED_DEBUG_FILE);
+}
+
 /* The package is named after the object.  One of another build does no harm,
    since each unit is taken by its ID.  */
 static struct elf_file *
@@ -76,6 +116,8 @@ find_package (const struct split_finder *finder, const struct elf_file *file)
   for (size_t i = 0; !package && i < finder->search.count; i++)
     package = elf_try (
         xasprintf ("%s/%s.dwp", finder->search.folders[i], basename (path)));
+  if (!package && file->copy_of)
+    package = open_kept (file, 0);
   if (!package)
     package = elf_try (xasprintf ("%s.dwp", file->path));
   if (!package)
@@ -122,6 +164,10 @@ split_unit_open (struct split_finder *finder,
     unit = try_file (skeleton, xasprintf ("%s/%s", finder->search.folders[i],
                                           basename (name)));
   if (!unit)
+    unit = try_opened (skeleton, open_kept (file, skeleton->split_id));
+  if (unit)
+    keep_unit (finder, unit);
+  else
     warn_of_missing_part (file, name);
   return unit;
 }

@@ -27,6 +27,7 @@ elf_close (struct elf_file *file)
     free (file->bytes);
   free (file->sections.items);
   free (file->segments.items);
+  free (file->copy_of);
   free (file->path);
   free (file);
 }
@@ -42,7 +43,8 @@ elf_warn (struct elf_file *file, const char *format, ...)
   va_start (arguments, format);
   vsnprintf (text, sizeof text, format, arguments);
   va_end (arguments);
-  warning ("%s: %s", file->path, text);
+  warning ("%s%s: %s", file->copy_of ? "the cache's copy of " : "",
+           file->copy_of ? file->copy_of : file->path, text);
 }
 
 struct elf_section *

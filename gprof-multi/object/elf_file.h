@@ -38,6 +38,7 @@ struct elf_segment
 struct elf_file
 {
   char *path;
+  char *copy_of; /* For an entry of the cache, the path that ran, or NULL.  */
   uint8_t *bytes;
   size_t size;
   uint64_t modified_ns;

@@ -234,10 +234,12 @@ try_servers (struct quest *quest, const char *path)
 }
 
 static void
-try_cache (struct quest *quest, enum cache_part part)
+try_cache (struct quest *quest, enum cache_part part, const char *path)
 {
   struct elf_file *file
       = quest->found ? NULL : cache_open (&quest->identity, part);
+  if (file)
+    file->copy_of = xstrdup (path);
   if (file && meets_need (file, quest->need))
     quest->found = file;
   else
@@ -290,7 +292,7 @@ find_build (const char *path, const struct object_identity *identity,
     cache_keep (quest.found, identity, CACHED_OBJECT);
 
   quest.need = NEED_NOTHING;
-  try_cache (&quest, CACHED_OBJECT);
+  try_cache (&quest, CACHED_OBJECT, path);
   try_folders (&quest, path, search);
   quest.need = NEED_CODE;
   try_servers (&quest, path);
@@ -371,8 +373,9 @@ find_debug_file (struct elf_file *file, const char *path,
       if (link)
         link_is_stale |= !try_debug_link (&quest, file, path, link);
       try_folders (&quest, link ? link : path, search);
-      try_cache (&quest, CACHED_DEBUG_FILE);
-      try_cache (&quest, CACHED_OBJECT); /* It may have been stripped since. */
+      try_cache (&quest, CACHED_DEBUG_FILE, path);
+      /* The object may have been stripped since.  */
+      try_cache (&quest, CACHED_OBJECT, path);
       if (may_follow_links (file))
         try_servers (&quest, path);
     }

@@ -219,3 +219,32 @@ def test_a_dead_server_or_a_missing_client_draws_one_warning(lab, step):
         assert name_at(lab, step, env=settings, warning="unset DEBUGINFOD_URLS") == ""
         settings |= without_library(lab, "libdebuginfod.so.1")
         assert name_at(lab, step, env=settings, warning="install libdebuginfod") == ""
+
+
+@pytest.mark.parametrize("is_packaged", [False, True])
+def test_split_dwarf_that_a_report_read_outlives_a_rebuild(cached, is_packaged):
+    def rebuild(name):
+        (cached / "app.c").write_text(f"static inline __attribute__ ((always_inline)) int {name} (int n)"
+                                      f" {{ return n * n; }}\nint work (int n) {{ return {name} (n); }}\n"
+                                      f"int main (void) {{ return sizeof \"{name}\"; }}\n")
+        cached.cc("-gdwarf-4 -gsplit-dwarf -fcf-protection=none -c app.c")
+        cached.cc("app.o -o app")
+        if is_packaged:
+            cached.run("dwp -o app.dwp app.dwo")
+            (cached / "app.dwo").unlink()
+
+    def report():
+        return cached.reporter("--format=folded --show-inlines gmon.out")
+
+    rebuild("old")
+    out = gmon.Writer()
+    out.process()
+    out.sample([out.object(cached / "app", executable=True)["work"]], 1)
+    out.save(cached / "gmon.out")
+    before = report().stdout
+    assert before.startswith("work;old ")
+    rebuild("renewed")
+    assert (report().stdout, report().stderr) == (before, "")
+    for entry in (cached / "cache/builds").glob("*.debug"):
+        entry.unlink()
+    assert f"the cache's copy of {cached / 'app'}: part of its debug information" in report().stderr
