@@ -78,6 +78,17 @@ path_ends_with (const char *path, const char *end)
   return !strcmp (at, end) && (at == path || at[-1] == '/');
 }
 
+/* Whether TEXT is a numbered LABEL less some of its scopes, as a screen that
+   lacks the room shows it.  */
+static bool
+is_numbered_end (const char *text, const char *label)
+{
+  size_t length = strlen (label), end_length = strlen (text);
+  return strchr (text, '#') && length > end_length
+         && label[length - end_length - 1] == ':'
+         && !strcmp (label + length - end_length, text);
+}
+
 static bool
 matches_name (const char *name, const struct symspec_subject *subject)
 {
@@ -104,6 +115,7 @@ symspec_matches (const struct symspec *spec,
   if (subject->name
       && (!strcmp (spec->text, subject->label)
           || !strcmp (spec->text, subject->short_label)
+          || is_numbered_end (spec->text, subject->short_label)
           || !strcmp (spec->text, subject->symbol)))
     return true;
   return (!spec->name || matches_name (spec->name, subject))

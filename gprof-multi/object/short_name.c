@@ -92,13 +92,16 @@ past_qualifiers (const char *text)
   return text;
 }
 
-/* Scopes that the author did not name.  */
+/* TEXT past a scope that callers do not write, or NULL.  Libraries put their
+   version in an inline namespace, which a symbol does not mark as such.  */
 static const char *
 past_hidden_scope (const char *text)
 {
   static const char *const scopes[]
-      = { ANONYMOUS, "__cxx11::", "__1::", NULL };
-  return past_any (text, scopes);
+      = { ANONYMOUS, "__cxx11::", "__1::", "__ndk1::", "_V2::", NULL };
+  static const char *const versioned[] = { "json_abi_", "lts_20", NULL };
+  return past_any (text, versioned) ? past_prefix (past_word (text), "::")
+                                    : past_any (text, scopes);
 }
 
 /* The result, which is never longer than the name.  */
@@ -345,11 +348,17 @@ name_answers_to (const char *name, const char *spec)
   bool found = !strcmp (name, spec);
   unsigned most
       = strpbrk (spec, "(<") ? DETAIL_PARAMETERS | DETAIL_ARGUMENTS : 0;
+  char *plain = xstrdup (spec);
+  struct shortener to = { .out = plain };
+  put_without (&to, spec, spec + strlen (spec), "");
+  *to.out = '\0';
   for (unsigned detail = 0; !found && detail <= most; detail++)
     {
       char *form = short_name (name, detail);
-      found = some_end_matches (form, spec);
+      found = some_end_matches (form, spec)
+              || (strcmp (plain, spec) != 0 && some_end_matches (form, plain));
       free (form);
     }
+  free (plain);
   return found;
 }

@@ -53,6 +53,14 @@ def test_the_busiest_namesake_has_no_number(lab):
             "shop::wide": 2000000, "shop::wide#2": 1000000}
 
 
+def test_a_numbered_label_is_a_spec_also_without_its_scopes(lab):
+    (lab / "app.cc").write_text(NAMESAKES)
+    lab.cc("-pg app.cc -o app", "g++")
+    lab.record("./app")
+    assert lab.report("--list=wide#2").startswith("shop::wide#2 ")
+    assert "matches no function" in lab.reporter("--list=ide#2", status=1).stderr
+
+
 def test_the_label_of_merged_functions_names_both(lab):
     need("ld.lld")
     (lab / "app.c").write_text("".join(f"__attribute__ ((noipa)) int {name} (int n) {{ return n * n; }}\n"

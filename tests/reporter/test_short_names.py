@@ -15,6 +15,10 @@ SHORT = {
     "std::vector<long, std::allocator<long> >::size() const [clone .isra.0]": "std::vector::size",
     "std::map<int, int>::size_type shop::count<int>(int const&)": "shop::count",
     "std::__cxx11::basic_string<char>::~basic_string()": "std::basic_string::~basic_string",
+    "nlohmann::json_abi_v3_11_2::basic_json<int>::dump(int) const": "nlohmann::basic_json::dump",
+    "absl::lts_20230125::Mutex::Lock()": "absl::Mutex::Lock",
+    "std::chrono::_V2::steady_clock::now()": "std::chrono::steady_clock::now",
+    "app::json_abi_check(int)": "app::json_abi_check",
     "(anonymous namespace)::label[abi:cxx11](int)": "label",
     "std::ostream& std::operator<< <std::char_traits<char> >(std::ostream&, char)": "std::operator<<",
     "bool operator< <int>(a<int>, a<int>)": "operator<",
@@ -81,6 +85,8 @@ def test_a_spec_needs_no_namespace_and_may_be_a_glob(lab):
     wrong = ["otal", "shop", "cart", "shop::total", "vector", "long", "*vector*", "total(int)"]
     assert answers(lab, "match", [name] + right + wrong) == right
     assert answers(lab, "match", ["main.(*Server).Serve", "Serve", "Server"]) == ["Serve"]
+    specs = ["std::list::sort", "std::__cxx11::list::sort", "std::__cxx11::*"]
+    assert answers(lab, "match", ["std::__cxx11::list<int>::sort()", "std::sort"] + specs) == specs
 
 
 RUST = {"_ZN39_$LT$app..Zip$u20$as$u20$app..Codec$GT$6encode17h0123456789abcdefE": "<app::Zip as app::Codec>::encode",
