@@ -5,12 +5,16 @@ import { byId, onKeys, span } from "./dom.js";
 import { sumOf, weightsHolding } from "./figures.js";
 import { timeOfFrame } from "./flame-look.js";
 import { formatTime } from "./format.js";
+import { fitName } from "./names.js";
 import { focusOn } from "./state.js";
 
 /** @import { Content } from "./dom.js" */
 /** @import { Graph } from "./graph.js" */
 /** @import { Profile } from "./profile.js" */
 /** @import { Store } from "./store.js" */
+
+/** A longer name would push its time out of the heading. */
+const NAME_LETTERS = 32;
 
 /**
  * @param {Profile} profile
@@ -67,10 +71,10 @@ function describeGraph({ functions }, { choices, state }, graph) {
   const { zoom } = panes.find((pane) => pane.zoom.parent) ?? panes[0];
   const time = timeOfFrame(graph, zoom, state);
   if (zoom.parent) {
-    return [`${functions[zoom.fn].label}: `, ...time];
+    return [`${fitName(functions[zoom.fn].label, NAME_LETTERS)}: `, ...time];
   }
   if (kept) {
-    return [`Only through ${functions[kept.fn].label}: `, ...time];
+    return [`Only through ${fitName(functions[kept.fn].label, NAME_LETTERS)}: `, ...time];
   }
   if (zoom.seconds === 0) {
     return ["The selection has no time here."];

@@ -313,3 +313,20 @@ def test_names_are_short_and_the_whole_one_can_be_read_searched_and_copied(lab, 
     assert page.evaluate("window.copied") == whole
     page.press("/", "select1st")
     assert page.column(FUNCTIONS, "Function") == ["std::_Rb_tree::_M_erase"]
+
+
+def test_long_scopes_give_way_to_the_own_name_and_to_its_time(lab, show):
+    symbol = "_ZN" + f"60{'scope' * 12}" * 2 + "7destroyEv"
+    build(lab, "app", ["main", symbol])
+    out = gmon.Writer()
+    out.process()
+    app = out.object(lab / "app", executable=True)
+    out.sample([app["main"], app[symbol]], 1)
+    out.save(lab / "gmon.out")
+    page = show(width=1280, height=720)
+    page.click_frame(0.5, 2)
+    assert page.text("#flame-zoom").endswith("::destroy: 1.000 s, 100.0%")
+    spare = ("((r) => (r.selectNodeContents(e), e.getBoundingClientRect().width"
+             " - r.getBoundingClientRect().width))(document.createRange())")
+    assert page.ask(f"{FUNCTIONS} .own", spare) >= 0 and page.ask("#flame-zoom", spare) >= 0
+    assert page.ask(f"{FUNCTIONS} .scopes", spare) < 0
