@@ -36,11 +36,16 @@ is_installed (const char *path)
     "*/lib/python[0-9]*",
     "node:*",
     "<*",
+    "*/<*",
     /* Packages, installed or copied into the project.  */
     "*/.cargo/*",
     "*/pkg/mod/*",
     "*/node_modules/*",
     "*conda*/include/*",
+    "/usr/local/src/conda/*",
+    "/home/conda/feedstock_root/*",
+    "*/conda-bld/*",
+    "/croot/*",
     "*/.conan*/*",
     "*/vcpkg_installed/*",
     "*/_deps/*",
@@ -263,4 +268,29 @@ hottest_own_lines (const struct profile *profile, const uint32_t *own,
            by_time);
   map_free (&sums.index);
   return sums.spots;
+}
+
+uint32_t
+main_callee (const struct profile *profile, const struct hot_spot *line)
+{
+  const struct stack_node *frames = profile->frames.items;
+  double *totals = tree_seconds (&profile->frames);
+  double *sums = xcalloc (profile->functions.count, sizeof *sums);
+  uint32_t found = NO_INDEX;
+  for (size_t i = 0; i < profile->frames.count && found == NO_INDEX; i++)
+    {
+      if (frames[i].parent == NO_INDEX)
+        continue;
+      struct source_place from
+          = profile->locations.items[frames[frames[i].parent].location].place;
+      if (from.line != line->place.line || !from.file
+          || strcmp (from.file, line->place.file) != 0)
+        continue;
+      sums[frames[i].function] += totals[i];
+      if (sums[frames[i].function] > line->seconds / 2)
+        found = frames[i].function;
+    }
+  free (sums);
+  free (totals);
+  return found;
 }

@@ -31,6 +31,11 @@ uint32_t *own_locations (const struct profile *profile);
 hot_spots hottest_own_lines (const struct profile *profile,
                              const uint32_t *own, uint32_t function);
 
+/* The function that LINE calls or inlines for more than half of its time, or
+   NO_INDEX.  */
+uint32_t main_callee (const struct profile *profile,
+                      const struct hot_spot *line);
+
 /* Whether the code of FUNCTION at PLACE seems to be the user's, and neither
    the system's nor that of a package.  */
 bool is_own_code (const struct profile *profile, uint32_t function,

@@ -1,6 +1,7 @@
 #include "gprof-multi/report/diff.h"
 
 #include "gprof-multi/object/short_name.h"
+#include "gprof-multi/report/trust.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -136,6 +137,23 @@ print_short_table (FILE *out, const struct screen *screen, const char *kind,
   fputs (printed || hidden ? "\n" : "  nothing changed\n\n", out);
 }
 
+/* Say what the run was, and why its figures may not compare.  */
+static void
+print_run (FILE *out, const struct screen *screen, const char *topic,
+           const struct profile *profile)
+{
+  int indent = (int)strlen (topic);
+  char *title = trust_title (profile, screen->columns - indent);
+  screen_line (out, screen, STYLE_PLAIN, "%s%s", topic, title);
+  free (title);
+  string_list warnings = { 0 };
+  trust_briefly (profile, screen->columns - indent, NULL, &warnings);
+  for (size_t i = 0; i < warnings.count; i++)
+    screen_line (out, screen, STYLE_WARNING, "%*s%s", indent, "",
+                 warnings.items[i]);
+  string_list_free (&warnings);
+}
+
 void
 print_diff (FILE *out, const struct diff *diff, const struct screen *screen)
 {
@@ -151,7 +169,10 @@ print_diff (FILE *out, const struct diff *diff, const struct screen *screen)
   if (calls_compare (whole))
     fprintf (out, "\nCounted calls: %" PRIu64 " before, %" PRIu64 " now",
              whole->side[OLD].calls, whole->side[NEW].calls);
-  fputs ("\n\n", out);
+  putc ('\n', out);
+  print_run (out, screen, "Old: ", diff->matching.profiles[OLD]);
+  print_run (out, screen, "New: ", diff->matching.profiles[NEW]);
+  putc ('\n', out);
   if (screen->is_terminal)
     {
       double least = fmax (before, now) * LEAST_CHANGE / 100;
@@ -172,9 +193,9 @@ print_diff (FILE *out, const struct diff *diff, const struct screen *screen)
          out);
   if (diff->has_unnamed)
     fputs ("<unnamed> sums the functions that cannot be matched, since one of "
-           "two builds\nis gone or stripped.  Before rebuilding, copy the "
-           "program and its libraries\nto a folder, and give that with "
-           "--object-path.\n",
+           "two builds\nis gone or stripped.  Give the folder of its files or "
+           "their debug files with\n--object-path.  A baseline that is saved "
+           "with --format=pack needs neither.\n",
            out);
 }
 

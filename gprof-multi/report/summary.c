@@ -4,7 +4,6 @@
 #include "gprof-multi/report/advice.h"
 #include "gprof-multi/report/path_rows.h"
 #include "gprof-multi/report/trust.h"
-#include "gprof-multi/support/escape.h"
 #include "gprof-multi/support/quote.h"
 #include "gprof-multi/support/text.h"
 
@@ -31,31 +30,9 @@ enum
 static void
 print_title (struct sheet *sheet)
 {
-  const struct profile *profile = sheet->profile;
-  char *figures = xasprintf ("%.2f s", profile->run_seconds);
-  if (profile->is_classic)
-    append (&figures, "; totals are estimates");
-  else
-    {
-      append (&figures, " %s",
-              profile->quality.clock == GMON_CLOCK_WALL ? "wall" : "CPU");
-      if (profile->processes.count > 1)
-        append (&figures, " in %zu processes", profile->processes.count);
-      char *day = trust_time_of_day (profile, profile->window.from);
-      append (&figures, ", %s", day);
-      free (day);
-    }
-  char *command
-      = escape_text (profile->is_classic ? profile->objects.items[0].label
-                                         : profile->processes.items[0].command,
-                     "");
-  size_t taken = strlen (figures) + strlen ("...: ");
-  size_t length = text_length_within (
-      command, MAX (sheet->screen->columns, taken + 8) - taken);
-  screen_line (sheet->out, sheet->screen, STYLE_HEADING, "%.*s%s: %s",
-               (int)length, command, command[length] ? "..." : "", figures);
-  free (command);
-  free (figures);
+  char *title = trust_title (sheet->profile, sheet->screen->columns);
+  screen_line (sheet->out, sheet->screen, STYLE_HEADING, "%s", title);
+  free (title);
 }
 
 /* Print at most MOST of LINES, which this frees, and return how many.  */
@@ -76,26 +53,29 @@ print_some (struct sheet *sheet, enum style style, string_list *lines,
 static size_t
 print_trust (struct sheet *sheet)
 {
-  if (sheet->profile->is_classic)
-    return 0;
-  struct summary summary = summarize (sheet->profile);
-  trust_lines all = trust_describe (sheet->profile, &summary);
   string_list facts = { 0 }, warnings = { 0 };
-  for (size_t i = 0; i < all.count; i++)
-    {
-      const struct trust_line *it = &all.items[i];
-      if (*it->topic && (it->kind == TRUST_WARNING || it->is_essential))
-        {
-          char *text = xasprintf ("%-8s %s", it->topic, it->text);
-          text_wrap (it->kind == TRUST_WARNING ? &warnings : &facts, text,
-                     sheet->screen->columns);
-          free (text);
-        }
-    }
-  trust_free (&all);
-  summary_free (&summary);
+  trust_briefly (sheet->profile, sheet->screen->columns, &facts, &warnings);
   size_t count = print_some (sheet, STYLE_PLAIN, &facts, MOST_WARNINGS);
   return count + print_some (sheet, STYLE_WARNING, &warnings, MOST_WARNINGS);
+}
+
+/* A closing brace runs destructors, which its TEXT does not name.  */
+static void
+print_own_line (struct sheet *sheet, enum style style, const char *figures,
+                const struct hot_spot *line, const char *text)
+{
+  bool is_brace = *text == '}' && !text[strspn (text, "}); ")];
+  uint32_t callee = is_brace ? main_callee (sheet->profile, line) : NO_INDEX;
+  if (callee != NO_INDEX)
+    {
+      char *start = xasprintf ("%s}  calls ", figures);
+      sheet_row (sheet, style, start, callee, "");
+      free (start);
+    }
+  else if (*text)
+    screen_line (sheet->out, sheet->screen, style, "%s%s", figures, text);
+  else
+    sheet_row (sheet, style, figures, line->function, "");
 }
 
 static void
@@ -128,11 +108,7 @@ print_own_lines (struct sheet *sheet, const hot_spots *lines,
       char *place = place_text (sheet, it->place);
       append (&figures, "%-*s  ", (int)width, place);
       enum style style = it == lines->items ? STYLE_HOT : STYLE_PLAIN;
-      if (*text)
-        screen_line (sheet->out, sheet->screen, style, "%s%s", figures,
-                     text + strspn (text, " "));
-      else
-        sheet_row (sheet, style, figures, it->function, "");
+      print_own_line (sheet, style, figures, it, text + strspn (text, " "));
       free (place);
       free (figures);
       free (text);

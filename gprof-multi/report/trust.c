@@ -8,11 +8,13 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <time.h>
 
 enum
 {
   TEXT_WIDTH = 59,
+  BRIEF_TOPIC_WIDTH = 9,
   MAX_OBJECTS = 8, /* That are named for having no hooks.  */
   NOTABLE = 5,   /* The percentage of unsampled time that draws a warning.  */
   MAX_LISTED = 5 /* Processes that are named for having ended in one way.  */
@@ -402,6 +404,69 @@ trust_describe (const struct profile *profile, const struct summary *summary)
     add (&lines, TRUST_REMARK, i ? "" : "To see more:", advice.items[i]);
   free (advice.items);
   return lines;
+}
+
+static void
+add_wrapped (string_list *lines, const struct trust_line *line, size_t columns)
+{
+  int indent = (int)MAX (strlen (line->topic) + 1, BRIEF_TOPIC_WIDTH);
+  string_list parts = { 0 };
+  text_wrap (&parts, line->text, columns - indent);
+  for (size_t i = 0; i < parts.count; i++)
+    *VECTOR_ADD (lines)
+        = xasprintf ("%-*s%s", indent, i ? "" : line->topic, parts.items[i]);
+  string_list_free (&parts);
+}
+
+void
+trust_briefly (const struct profile *profile, size_t columns,
+               string_list *facts, string_list *warnings)
+{
+  if (profile->is_classic)
+    return;
+  struct summary summary = summarize (profile);
+  trust_lines all = trust_describe (profile, &summary);
+  for (size_t i = 0; i < all.count; i++)
+    {
+      const struct trust_line *it = &all.items[i];
+      string_list *lines = it->kind == TRUST_WARNING ? warnings
+                           : it->is_essential        ? facts
+                                                     : NULL;
+      if (lines && *it->topic)
+        add_wrapped (lines, it, columns);
+    }
+  trust_free (&all);
+  summary_free (&summary);
+}
+
+char *
+trust_title (const struct profile *profile, size_t columns)
+{
+  char *figures = xasprintf ("%.2f s", profile->run_seconds);
+  if (profile->is_classic)
+    append (&figures, "; totals are estimates");
+  else
+    {
+      append (&figures, " %s",
+              profile->quality.clock == GMON_CLOCK_WALL ? "wall" : "CPU");
+      if (profile->processes.count > 1)
+        append (&figures, " in %zu processes", profile->processes.count);
+      char *day = trust_time_of_day (profile, profile->window.from);
+      append (&figures, ", %s", day);
+      free (day);
+    }
+  char *command
+      = escape_text (profile->is_classic ? profile->objects.items[0].label
+                                         : profile->processes.items[0].command,
+                     "");
+  size_t taken = strlen (figures) + strlen ("...: ");
+  size_t length
+      = text_length_within (command, MAX (columns, taken + 8) - taken);
+  char *title = xasprintf ("%.*s%s: %s", (int)length, command,
+                           command[length] ? "..." : "", figures);
+  free (command);
+  free (figures);
+  return title;
 }
 
 void

@@ -28,6 +28,15 @@ trust_lines trust_describe (const struct profile *profile,
                             const struct summary *summary);
 void trust_free (trust_lines *lines);
 
+/* A new string with the command, cut to fit COLUMNS, the seconds and the time
+   of day.  */
+char *trust_title (const struct profile *profile, size_t columns);
+
+/* Add the essential lines to FACTS, unless that is NULL, and the warnings to
+   WARNINGS, all broken to fit COLUMNS.  */
+void trust_briefly (const struct profile *profile, size_t columns,
+                    string_list *facts, string_list *warnings);
+
 /* A new string with the local date and time, SECONDS into the run.  */
 char *trust_time_of_day (const struct profile *profile, double seconds);
 

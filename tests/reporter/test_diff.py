@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from support import toy
-from support.gmon_writer import WALL, Writer
+from support.gmon_writer import OPEN, WALL, Writer
 
 BEFORE = {"app.main lib.work": (0.5, 10), "app.main lib.step": (0.3, 100), "app.main lib.same": (0.2, 5)}
 AFTER = {"app.main lib.work": (0.1, 10), "app.main lib.step": (0.4, 150), "app.main lib.same": (0.2, 5)}
@@ -51,6 +51,15 @@ def test_the_text_has_the_largest_change_first_and_no_unchanged_rows(lab):
     assert "nothing changed" in lab.report("--diff=new.out new.out")
 
 
+def test_the_text_says_what_each_run_was_and_repeats_its_warnings(lab):
+    lab.env["TZ"] = "UTC"
+    objects = side(lab, "old", BEFORE, command=["./app", "slow"], state=OPEN, start_ns=3600 * 10**9)
+    toy.record(lab / "new.out", objects, AFTER, start_ns=7260 * 10**9)
+    head = " ".join(lab.report("--diff=old.out new.out").split("\n\n")[0].split())
+    assert re.search(r"Old: ./app slow: 1.00 s CPU, 1970-01-01 01:00:00 State: process 100 did not end .*"
+                     r"New: ./app: 0.70 s CPU, 1970-01-01 02:01:00$", head), head
+
+
 def test_an_old_build_that_is_gone_is_compared_by_object(lab):
     side(lab, "old", BEFORE)
     side(lab, "new", AFTER)
@@ -59,7 +68,7 @@ def test_an_old_build_that_is_gone_is_compared_by_object(lab):
     assert changes(lab, "--object-path=kept") == CHANGES
     arguments = "--diff=old.out --fail-on-calls=1000 new.out"
     done = lab.reporter(arguments)
-    assert "Before rebuilding, copy" in done.stdout and "only in sum" in done.stderr
+    assert "--format=pack needs neither" in done.stdout and "only in sum" in done.stderr
     done = lab.reporter(f"--object-path=kept {arguments}")
     assert "unnamed" not in done.stdout and done.stderr == ""
 

@@ -141,7 +141,7 @@ def test_processes_are_summed_by_command_or_title_largest_first(made, lab):
 def test_a_long_command_keeps_what_tells_it_apart(made, lab, units):
     options = ["-imultiarch", "x86_64-linux-gnu", *(f"-I/a/long/way/to/the/headers/{i}" for i in range(20))]
     for pid, unit in enumerate(units, 1):
-        save(made, unit + ".out", pid=pid, command=["/usr/lib/gcc/cc1plus", *options, f"/src/{unit}", "-quiet"])
+        save(made, f"{pid}.out", pid=pid, command=["/usr/lib/cc1plus", *options, f"/src/{unit}", "-quiet"])
     shown = on_terminal(lab, "--processes .")
     assert shown.startswith("Time by process:") and max(map(len, shown.splitlines())) <= 80
     for text in shown, lab.report("--processes ."):

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support import gmon_writer as gmon
+from support.lab import CXX
 from support.stock import line_of, stock_in
 from support.terminal import on_terminal
 
@@ -41,6 +42,19 @@ def test_time_in_a_library_goes_to_the_line_that_leads_there(shop):
     place = f"stock.cc:{line_of('searching')}"
     assert rows(text, "Hottest lines")[0].startswith(f"100.0% {place} return std::find")
     assert re.fullmatch(rf"100.0% 100.0% \S*(std|__ops|_Iter)\S* via {place}", rows(text, "self  total")[0])
+
+
+def test_a_closing_brace_names_what_it_calls(made, lab):
+    (lab / "scope.cc").write_text("struct pool { ~pool (); };\npool::~pool () {}\nint main () {\n"
+                                  "  { pool local;\n  }\n}\n")
+    lab.cc("-O0 scope.cc -o scope", CXX)
+    code = lab.run("objdump -d --no-show-raw-insn scope").stdout
+    call = int(re.search(r"(\w+):\t(?:call|bl)\s.*<_ZN4poolD", code)[1], 16)
+    made.process()
+    app = made.object(lab / "scope", executable=True)
+    made.sample([app.at(call + 1), gmon.UNKNOWN], 1)
+    assert rows(lab.report(["--summary", made.write()]), "Hottest lines") == [
+        "100.0% scope.cc:5 } calls <unknown>"]
 
 
 @pytest.mark.parametrize("seconds, remark", [((19, 1), " via {}"), ((7, 3), " via {} (70%)"), ((5, 5), "")])
