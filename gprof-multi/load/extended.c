@@ -2,6 +2,7 @@
 
 #include "gprof-multi/load/calls.h"
 #include "gprof-multi/load/pack.h"
+#include "gprof-multi/load/process_head.h"
 #include "gprof-multi/load/samples.h"
 #include "gprof-multi/load/watch.h"
 #include "gprof-multi/load/window.h"
@@ -128,8 +129,11 @@ add_quality (struct loader *loader, const struct section *section)
   quality->was_paused
       |= (process->flags & (GMON_PROCESS_PAUSED | GMON_PROCESS_WAS_PAUSED))
          != 0;
-  quality->is_paused |= (process->flags & GMON_PROCESS_PAUSED)
-                        && end_of (section) == END_STILL_RUNNING;
+  const item_list *switches = &section->items[GMON_SWITCH];
+  quality->is_paused
+      |= !is_switched_on (process,
+                          switches->count ? &switches->items->control : NULL)
+         && end_of (section) == END_STILL_RUNNING;
   if (process->lost_calls || process->lost_samples)
     loader->lossy_file = section->file;
   quality->lost_calls += process->lost_calls;

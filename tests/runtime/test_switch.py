@@ -79,6 +79,13 @@ def test_an_idle_process_is_neither_woken_nor_shown_as_switched(stage):
     assert states(stage) == {puppet.pid: "on (pending)"}
 
 
+def test_an_idle_process_does_not_make_its_run_seem_paused(stage, lab):
+    stage.run("--paused -o prof/")
+    assert "is paused now" in lab.report("--summary prof")
+    stage.ctl("on prof")
+    assert "is paused now" not in lab.report("--summary prof")
+
+
 def test_for_switches_back_after_the_time_or_at_ctrl_c(stage, lab):
     puppet = stage.run("--paused -o prof/")
     stage.ctl("on --for=50ms prof")
