@@ -265,6 +265,7 @@ add_object (struct object_table *table, uint32_t link)
   if (real_path && strcmp (real_path, item->tail) != 0)
     object->real_path = xstrdup (real_path);
   object->instrumented = file && object_facts (file)->calls_hooks;
+  object->has_sleds = file && object_facts (file)->has_sleds;
   object->build = is_named ? 0 : build_key (item);
   object->is_named = is_named;
   object->is_borrowed = request->watch && !is_listed;

@@ -30,6 +30,7 @@ struct profile_object
   bool is_executable;
   bool is_pseudo; /* It holds rows such as <profiler>, and is no file.  */
   bool instrumented;
+  bool has_sleds; /* It was built with nops where hooks would be called.  */
   bool libcalls;
   struct coverage
   {

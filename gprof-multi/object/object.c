@@ -97,6 +97,9 @@ new_object (struct elf_file *file, const char *run_path,
     .soname = dynamic_soname (file),
   };
   object->facts.is_program = can_be_run (file) && !object->facts.soname;
+  object->facts.has_sleds = file->machine == EM_X86_64
+                            && !object->facts.calls_hooks
+                            && is_prepared_for_hooks (file);
   find_code (file, &object->facts);
   return object;
 }

@@ -56,6 +56,7 @@ struct object_facts
   unsigned address_size;
   bool big_endian;
   bool calls_hooks; /* It imports mcount or one of its kin.  */
+  bool has_sleds;   /* It is x86-64 code with nops in their place.  */
   bool is_program;  /* It can be run, and is no library as well.  */
   const char *soname;
   uint64_t modified_ns; /* The file's time, or 0.  */

@@ -139,20 +139,39 @@ has_old_version (const struct symbol_table *table, size_t index)
   return cursor_u16 (&in) & VERSION_HIDDEN;
 }
 
+static bool
+imports_any (struct elf_file *file, const char *const *names, size_t count)
+{
+  struct symbol_table table = symbol_table (file, SHT_DYNSYM);
+  for (size_t i = 0; i < table.count; i++)
+    {
+      struct raw_symbol symbol;
+      read_symbol (&table, i, &symbol);
+      for (size_t k = 0; !symbol.is_defined && k < count; k++)
+        if (strcmp (symbol.name, names[k]) == 0)
+          return true;
+    }
+  return false;
+}
+
 bool
 imports_hooks (struct elf_file *file)
 {
   static const char *const hooks[]
       = { "mcount", "_mcount", "__fentry__", "__gnu_mcount_nc",
           "__cyg_profile_func_enter" };
-  struct symbol_table table = symbol_table (file, SHT_DYNSYM);
-  for (size_t i = 0; i < table.count; i++)
-    {
-      struct raw_symbol symbol;
-      read_symbol (&table, i, &symbol);
-      for (size_t k = 0; !symbol.is_defined && k < COUNT_OF (hooks); k++)
-        if (strcmp (symbol.name, hooks[k]) == 0)
-          return true;
-    }
-  return false;
+  return imports_any (file, hooks, COUNT_OF (hooks));
+}
+
+/* Unless it is asked to list its nops, -mnop-mcount leaves no trace but the
+   start-up code that -pg links.  */
+bool
+is_prepared_for_hooks (struct elf_file *file)
+{
+  static const char *const start[] = { "__monstartup" };
+  return elf_section_named (file, "__patchable_function_entries")
+         || elf_section_named (file, "__mcount_loc")
+         || elf_section_named (file, "xray_instr_map")
+         || (file->type == ET_EXEC
+             && imports_any (file, start, COUNT_OF (start)));
 }

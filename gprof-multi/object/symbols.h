@@ -40,4 +40,7 @@ bool has_old_version (const struct symbol_table *table, size_t index);
 /* Whether FILE imports mcount or one of its kin.  */
 bool imports_hooks (struct elf_file *file);
 
+/* Whether FILE was built with room for calls of such hooks.  */
+bool is_prepared_for_hooks (struct elf_file *file);
+
 #endif

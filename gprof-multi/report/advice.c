@@ -85,25 +85,42 @@ advise_on_objects (string_list *advice, const struct profile *profile)
   free (gaps);
 }
 
-/* The calls of some objects are counted, and those of a busy one are not.  */
-static void
-advise_on_uncounted (string_list *advice, const struct profile *profile)
+/* The busiest object whose calls are not counted, or NULL.  */
+static const struct profile_object *
+busiest_uncounted (const struct profile *profile, bool with_sleds)
 {
   const struct profile_object *busiest = NULL;
   for (size_t i = 0; i < profile->objects.count; i++)
     {
       const struct profile_object *it = &profile->objects.items[i];
       if (*it->path == '/' && !it->instrumented && !it->coverage.functions
-          && !it->libcalls
+          && !it->libcalls && (it->has_sleds || !with_sleds)
           && (!busiest || it->self_seconds > busiest->self_seconds))
         busiest = it;
     }
-  if (!busiest || percent (busiest->self_seconds, profile->run_seconds) < MUCH)
+  return busiest;
+}
+
+/* An object was built in order to be counted, or the calls of some objects are
+   counted and those of a busy one are not.  */
+static void
+advise_on_uncounted (string_list *advice, const struct profile *profile)
+{
+  const struct profile_object *prepared = busiest_uncounted (profile, true);
+  const struct profile_object *object
+      = prepared ?: busiest_uncounted (profile, false);
+  if (!prepared
+      && (!object || !profile_counts_calls (profile)
+          || percent (object->self_seconds, profile->run_seconds) < MUCH))
     return;
-  char *name = escape_text (path_end (busiest->path, 1), "");
+  char *name = escape_text (path_end (object->path, 1), "");
   char *quoted = shell_quote (name);
   *VECTOR_ADD (advice)
-      = xasprintf ("to count more calls, record with --count=%s", quoted);
+      = prepared ? xasprintf ("%s is built for counting but calls no hook: "
+                              "record with --count=%s",
+                              object->label, quoted)
+                 : xasprintf ("to count more calls, record with --count=%s",
+                              quoted);
   free (quoted);
   free (name);
 }
@@ -127,7 +144,8 @@ advise (const struct profile *profile)
       && !has_note_on (profile, "kernel"))
     *VECTOR_ADD (&advice)
         = xstrdup ("for the kernel's own functions, record with --kernel");
-  if (profile_counts_calls (profile) && !has_note_on (profile, "GMON_COUNT"))
+  if (!(quality->sources & GMON_SOURCE_OUTSIDE)
+      && !has_note_on (profile, "GMON_COUNT"))
     advise_on_uncounted (&advice, profile);
   bool is_part = profile->is_narrowed || profile->by_thread
                  || profile->window.is_set || profile->has_base
@@ -162,6 +180,9 @@ advice_on_calls (const struct profile *profile)
   if (has_note_on (profile, "GMON_COUNT")
       || has_note_on (profile, "GMON_LIBCALLS"))
     return "none were counted; the note says why";
+  if (busiest_uncounted (profile, true))
+    return "none were counted; a build with nop sleds needs --count "
+           "(GMON_COUNT)";
   if (is_go_program (profile))
     return "not counted in Go code";
   return how_to_count;

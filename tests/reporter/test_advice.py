@@ -1,4 +1,5 @@
 """Advice fits the program and what the user has already done."""
+import platform
 import re
 import shutil
 
@@ -89,6 +90,18 @@ def test_a_busy_object_that_is_not_counted_is_named(made):
     made.calls(app["main"], app["parse"], 4)
     made.sample([app["main"], lib["work"]], 1)
     assert all("record with --count=libwork.so" in text and "'*'" not in text for text in said(made))
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 code is patched")
+@pytest.mark.parametrize("flags, has_sleds", [
+    ("-pg -mnop-mcount", True), ("-fpatchable-function-entry=5", True), ("-pg -mrecord-mcount", False)])
+def test_a_build_with_sleds_points_to_patching(made, lab, flags, has_sleds):
+    (lab / "sleds.c").write_text("int main (void) { return 0; }\n")
+    lab.cc(f"{flags} -fno-pie -no-pie sleds.c -o sleds", "gcc")
+    made.process()
+    made.sample([made.object(lab / "sleds", executable=True)["main"]], 1)
+    for text in said(made):
+        assert ("calls no hook: record with --count=sleds" in text) == has_sleds
 
 
 @pytest.mark.parametrize("fields, note", [(dict(sources=OUTSIDE), ""), ({}, "GMON_COUNT matches no object")])
