@@ -246,9 +246,9 @@ sections_read (const struct input *input, bool with_events,
   bool more
       = gmon_reader_open (&reader, fd) && gmon_read_record (&reader, &item);
   if (!reader.trouble && (!more || item.record.type != GMON_PROCESS))
-    more = gmon_damaged (&reader, reader.header.first,
-                         "it does not begin with a process");
-  bool ok = true;
+    gmon_damaged (&reader, reader.header.first,
+                  "it does not begin with a process");
+  bool ok = !reader.trouble;
   while (ok && more)
     {
       struct section section

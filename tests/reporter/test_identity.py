@@ -5,7 +5,7 @@ import struct
 
 import pytest
 
-from support.gmon_writer import Writer
+from support.gmon_writer import Writer, stamp_of
 from support.objects import build_id, split_debug
 from support.profile import Profile
 
@@ -122,8 +122,8 @@ def test_a_build_without_an_id_does_not_pass_for_one_with(lab):
 def test_a_stamp_and_a_digest_of_one_file_are_one_object(lab, marks):
     lab.library("libwork.so", "-Wl,--build-id=none made_up_library.c")
     path = lab / "libwork.so"
-    values = dict(stamp=gmon.stamp_of(path), digest=digest(path.read_bytes()))
-    out = gmon.Writer()
+    values = dict(stamp=stamp_of(path), digest=digest(path.read_bytes()))
+    out = Writer()
     for pid, mark in enumerate(marks * 2):
         out.process(pid=pid)
         out.sample([out.object(path, **{mark: values[mark]})["step"].plus(pid)], 1)

@@ -61,7 +61,7 @@ def compare_with_llvm(lab, file, least_inlined):
     return {frame for frames, _ in answers for frame in frames}
 
 
-@pytest.mark.parametrize("command", ["g++ -gdwarf-5", *(pytest.param(command, marks=pytest.mark.slow) for command in [
+@pytest.mark.parametrize("command", ["g++ -gdwarf-5", *(pytest.param(it, marks=pytest.mark.slow) for it in [
     "g++ -gdwarf-4", "g++ -flto", "clang++ -gdwarf-4", "clang++ -gdwarf-5", "clang++ -flto -fuse-ld=lld"])])
 def test_the_standard_library_agrees_with_llvm(lab, command):
     need(command.split()[0], "ld.lld")

@@ -2,7 +2,6 @@
 import random
 import re
 
-import pytest
 
 from support import gmon_writer as gmon
 from support.lab import programs_beside
@@ -46,19 +45,22 @@ def test_inlined_functions_have_totals_and_arcs_but_no_counts(lab):
             for name in ("convert", "emit", "encode")] == [(4, 47, False), (0, 3, True), (1, 1, True)]
     assert (profile["emit"]["address"], profile["emit"]["line"]) == (None, line_of("emit (void)"))
     assert profile.arc("emit", "flush")["seconds"] == 2
-    profile.assert_calls({"convert": 1, "emit": None, "flush": 5, ("emit", "flush"): 5, ("convert", "emit"): None})
+    profile.assert_calls({"convert": 1, "emit": None, "flush": 5, ("emit", "flush"): 5,
+                          ("convert", "emit"): None})
     lab.profile().assert_calls({("convert", "flush"): 5})
 
 
 def test_a_function_and_its_inlined_copies_are_one_row(lab):
     record(lab)
     both = lab.profile("--show-inlines gmon.out")["both"]
-    assert (both["self_seconds"], both["inlined"], both["address"]) == (56, True, lab.profile()["both"]["address"])
+    assert (both["self_seconds"], both["inlined"], both["address"]) == (
+        56, True, lab.profile()["both"]["address"])
 
 
 def test_a_sampled_arc_is_named_by_its_calling_line(lab):
     record(lab)
-    assert re.search(rf"32\.000 .* convert \(inlined_calls.c:{line_of('The last line')} ", lab.report("-b -l -qboth"))
+    assert re.search(rf"32\.000 .* convert \(inlined_calls.c:{line_of('The last line')} ",
+                     lab.report("-b -l -qboth"))
 
 
 def test_a_diff_matches_inlined_functions_across_builds(lab):
@@ -78,7 +80,8 @@ def test_an_inlined_function_with_hooks_has_counts_and_time(lab):
     assert profile["inner"]["inlined"] and profile["inner"]["total_seconds"] > profile.data["seconds"] / 2
 
 
-VIEWS = ["--format=folded", "--format=folded --show-inlines", "-b -p -q", "-b -p -q -l", "-b -q --show-inlines", "-C",
+VIEWS = ["--format=folded", "--format=folded --show-inlines", "-b -p -q", "-b -p -q -l",
+         "-b -q --show-inlines", "-C",
          "--format=callgrind", "--format=dot", "--object-graph", "-b --object=app", "--threads"]
 
 
@@ -127,7 +130,8 @@ def test_a_pack_of_random_stacks_is_small_and_exact(made, lab):
         app, lib = made.begin(pid=pid)
         places = [app["main"], app["parse"], lib["work"], lib["step"], gmon.UNKNOWN]
         for _ in range(50):
-            made.sample(dice.choices(places, k=dice.randint(1, 6)), dice.random(), dice.getrandbits(dice.randint(1, 40)))
+            made.sample(dice.choices(places, k=dice.randint(1, 6)), dice.random(),
+                        dice.getrandbits(dice.randint(1, 40)))
         made.calls(app["main"], lib["work"], dice.getrandbits(56))
     lab.report(f"--format=pack -o run.gmon {made.write()}")
     assert (lab / "run.gmon").stat().st_size < (lab / "gmon.out").stat().st_size / 5

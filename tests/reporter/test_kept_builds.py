@@ -116,7 +116,8 @@ def test_a_limit_that_is_no_size_draws_one_warning(cached):
 
 def test_a_cache_that_cannot_be_written_is_no_error(cached):
     record(cached)
-    said = cached.reporter("-b -p gmon.out", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+    said = cached.reporter("-b -p gmon.out",
+                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
     assert (said.stderr, entries(cached)) == ("", {})
     cached.env["GPROF_MULTI_CACHE"] = str(cached / "main.c/cache")
     assert knows(cached, "old_step")
@@ -140,11 +141,13 @@ def test_reports_at_the_same_time_leave_only_whole_entries(cached):
     assert all(build_id(cached, f"cache/builds/{name}") == name for name in kept)
 
 
-@pytest.mark.parametrize("place", ["{parent}/libwork.so", "usr/lib/x/libwork.so.1.2", "usr/lib/debug/.build-id/{id}.debug"])
+@pytest.mark.parametrize("place", ["{parent}/libwork.so", "usr/lib/x/libwork.so.1.2",
+                                   "usr/lib/debug/.build-id/{id}.debug"])
 def test_the_object_path_may_be_the_root_of_a_tree(lab, place):
     record(lab)
     digits = build_id(lab, "libwork.so")
-    os.renames(lab / "libwork.so", lab / "root" / place.format(parent=lab.folder.name, id=f"{digits[:2]}/{digits[2:]}"))
+    os.renames(lab / "libwork.so",
+               lab / "root" / place.format(parent=lab.folder.name, id=f"{digits[:2]}/{digits[2:]}"))
     assert not knows(lab, "old_step")
     assert knows(lab, "old_step", "--object-path=root")
 
@@ -174,7 +177,8 @@ def test_embedded_symbols_are_read_or_their_loss_is_explained(lab, step):
 
 
 def test_the_cache_of_debuginfod_is_read_without_a_server(lab, step):
-    os.renames(lab / "work.debug", lab / "caches/debuginfod_client" / build_id(lab, "libwork.so") / "debuginfo")
+    os.renames(lab / "work.debug",
+               lab / "caches/debuginfod_client" / build_id(lab, "libwork.so") / "debuginfo")
     assert name_at(lab, step) == ""
     assert name_at(lab, step, env={"XDG_CACHE_HOME": lab / "caches"}) == "old_step"
     assert name_at(lab, step, env={"DEBUGINFOD_CACHE_PATH": lab / "caches/debuginfod_client"}) == "old_step"
@@ -184,7 +188,8 @@ def test_the_cache_of_debuginfod_is_read_without_a_server(lab, step):
 def client_settings(lab, port):
     if "libdebuginfod.so.1" not in lab.run("/sbin/ldconfig -p").stdout:
         pytest.skip("libdebuginfod is not installed")
-    return {"DEBUGINFOD_URLS": f"http://127.0.0.1:{port}", "DEBUGINFOD_CACHE_PATH": lab / "client", "no_proxy": "*"}
+    return {"DEBUGINFOD_URLS": f"http://127.0.0.1:{port}", "DEBUGINFOD_CACHE_PATH": lab / "client",
+            "no_proxy": "*"}
 
 
 @pytest.fixture
@@ -200,7 +205,8 @@ def server(lab):
 def test_a_debug_file_is_downloaded_once(lab, step, server):
     os.renames(lab / "work.debug", lab / "served/buildid" / build_id(lab, "libwork.so") / "debuginfo")
     assert name_at(lab, step, env=server | {"DEBUGINFOD_URLS": ""}) == ""
-    assert name_at(lab, step, env=server, warning="downloading debug information for libwork.so") == "old_step"
+    assert name_at(lab, step, env=server,
+                   warning="downloading debug information for libwork.so") == "old_step"
     assert name_at(lab, step, env=server) == "old_step"
 
 

@@ -64,7 +64,8 @@ def test_a_numbered_label_is_a_spec_also_without_its_scopes(lab):
 def test_the_label_of_merged_functions_names_both(lab):
     need("ld.lld")
     (lab / "app.c").write_text("".join(f"__attribute__ ((noipa)) int {name} (int n) {{ return n * n; }}\n"
-                                       for name in ("idle", "used")) + "int main (void) { return used (0); }\n")
+                                       for name in ("idle", "used"))
+                             + "int main (void) { return used (0); }\n")
     lab.cc("-pg -ffunction-sections -fuse-ld=lld -Wl,--icf=all app.c -o app", "gcc")
     lab.record("./app")
     assert "idle [merged with used]" in flat_labels(lab)

@@ -24,8 +24,10 @@ def test_the_stubs_of_other_linkers_are_named(lab, linker):
     stubs = [int(address, 16) for address in re.findall(r"\tcall\s+(\w+) <", code)]
     answers = ask_at(lab, "lib.so", [stub + 7 for stub in stubs])
     assert [answer.start for answer in answers] == stubs
-    assert sorted(answer.name for answer in answers) == ["also_by_address@plt", "by_jump_slot@plt", "chosen@plt"]
-    assert ("retpoline@plt" in [function.name for function in functions(lab, "lib.so")]) == ("retpoline" in linker)
+    assert sorted(answer.name for answer in answers) == [
+        "also_by_address@plt", "by_jump_slot@plt", "chosen@plt"]
+    assert ("retpoline@plt" in [function.name for function in functions(lab, "lib.so")]) == (
+        "retpoline" in linker)
 
 
 def test_every_section_of_a_function_belongs_to_it(lab):
@@ -34,14 +36,16 @@ def test_every_section_of_a_function_belongs_to_it(lab):
     parts = [symbol for symbol in nm(lab, "lib.so") if ".__part." in symbol.name and symbol.size]
     assert len(parts) > 2
     known = symbols(lab, "lib.so")
-    assert [answer.start for answer in ask_at(lab, "lib.so", [part.start + part.size - 1 for part in parts])] == [
+    ends = [part.start + part.size - 1 for part in parts]
+    assert [answer.start for answer in ask_at(lab, "lib.so", ends)] == [
         known[part.name.split(".")[0]].start for part in parts]
 
 
 @pytest.mark.parametrize("linker", ["lld", "gold", "mold"])
 def test_merged_functions_say_so_and_aliases_do_not(lab, linker):
     need(f"ld.{linker}")
-    (lab / "twins.c").write_text(re.sub(".*weak.*", "", TWINS) if linker == "mold" else TWINS)  # It drops weakness.
+    # mold drops weakness.
+    (lab / "twins.c").write_text(re.sub(".*weak.*", "", TWINS) if linker == "mold" else TWINS)
     lab.cc(f"-O1 -pg -fno-inline -ffunction-sections -fuse-ld={linker} -Wl,--icf=all twins.c -o app", "gcc")
     assert ask(lab, ["merged", "app"], []).stdout == "busy\tidle\n"
 

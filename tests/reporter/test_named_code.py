@@ -15,7 +15,8 @@ def test_one_name_is_one_function_wherever_each_process_put_it(made):
             made.sample([app["main"], start.plus(20)], 1)
     profile = made.profile()
     assert [profile[name]["self_seconds"] for name in ("serve", "pack")] == [3, 2]
-    assert [profile["pack"][key] for key in ("label", "file", "line", "address")] == ["pack@[python]", "app.py", 4, None]
+    assert [profile["pack"][key] for key in ("label", "file", "line", "address")] == [
+        "pack@[python]", "app.py", 4, None]
     assert "serve@[python] (app.py:20" in made.lab.report("-b -p -l gmon.out")
 
 

@@ -114,8 +114,8 @@ def test_mixed_runs_are_added_up_with_a_warning(two_runs):
 def test_the_command_for_the_latest_of_mixed_runs_gives_that_run(made, two_runs):
     save(made, "later/gmon.out", 500, at=300, pid=30, run=3)
     save(made, "first.out", 7, at=1, pid=5, run=4)
-    for operands, command in [("prof later", "later/gmon.out"), ("first.out prof/gmon.out.10 prof/gmon.out.11",
-                                                        "--whole-run prof/gmon.out.10")]:
+    for operands, command in [("prof later", "later/gmon.out"),
+                              ("first.out prof/gmon.out.10 prof/gmon.out.11", "--whole-run prof/gmon.out.10")]:
         assert two_runs.reporter(operands).stderr.endswith(f"for the latest alone: gprof-multi {command}\n")
 
 
@@ -132,7 +132,8 @@ def test_processes_are_summed_by_command_or_title_largest_first(made, lab):
     save(made, "d", seconds=4, pid=4, command=["cc", "x.c"])
     table = lab.report("--processes .").split("Time by process:")[1]
     rows = re.findall(r"(?m)^ *([\d.]+) +([\d.]+) +[\d.]+ +\d+ +(\d+) +(\w+)  (.*)$", table)
-    assert rows == [("50.00", "5.00", "2", "all", "server: worker\\x1b[2J"), ("40.00", "4.00", "1", "4", "cc x.c"),
+    assert rows == [("50.00", "5.00", "2", "all", "server: worker\\x1b[2J"),
+                    ("40.00", "4.00", "1", "4", "cc x.c"),
                     ("10.00", "1.00", "1", "1", "server -c conf")]
     assert lab.profile(["--process=*worker*", "."]).data["seconds"] == 5
 

@@ -89,7 +89,8 @@ def test_a_spec_needs_no_namespace_and_may_be_a_glob(lab):
     assert answers(lab, "match", ["std::__cxx11::list<int>::sort()", "std::sort"] + specs) == specs
 
 
-RUST = {"_ZN39_$LT$app..Zip$u20$as$u20$app..Codec$GT$6encode17h0123456789abcdefE": "<app::Zip as app::Codec>::encode",
+RUST = {"_ZN39_$LT$app..Zip$u20$as$u20$app..Codec$GT$6encode17h0123456789abcdefE":
+        "<app::Zip as app::Codec>::encode",
         "_ZN3app4work17h0123456789abcdefE.llvm.123": "app::work",
         "_RINvCs1234_3app4workmEB2_": "app::work::<u32>",
         "_RNvCs1234_3app4work@plt": "app::work@plt"}
@@ -100,7 +101,8 @@ def test_rust_is_demangled_in_both_schemes_without_hashes(lab):
 
 
 @pytest.mark.parametrize("style, changed", [
-    ("", {0, 1, 2}), ("auto", {0, 1}), ("gnu-v3", {0}), ("rust", {1}), ("dlang", {2}), ("gnat", {3}), ("none", set())])
+    ("", {0, 1, 2}), ("auto", {0, 1}), ("gnu-v3", {0}), ("rust", {1}), ("dlang", {2}), ("gnat", {3}),
+    ("none", set())])
 def test_a_style_chooses_the_language(lab, style, changed):
     names = ["_Z1fi", "_RNvCs1234_3app4work", "_D6shapes4areaFiZl", "shapes__area", "main"]
     plain = ["f(int)", "app::work", "shapes.area(int)", "shapes.area", None]
@@ -115,12 +117,14 @@ def test_a_very_long_name_is_demangled(lab):
 
 
 def test_without_cxxfilt_there_is_one_warning(lab):
-    result = ask(lab, ["demangle"], ["_RNvCs1234_3app4work", "_D6shapes4areaFiZl", "_Z1fi"], env={"PATH": "/nowhere"})
+    result = ask(lab, ["demangle"], ["_RNvCs1234_3app4work", "_D6shapes4areaFiZl", "_Z1fi"],
+                 env={"PATH": "/nowhere"})
     assert result.stdout.split() == ["_RNvCs1234_3app4work", "_D6shapes4areaFiZl", "f(int)"]
     assert result.stderr.count("install binutils") == 1
 
 
-@pytest.mark.parametrize("compiler, touched, edited", [("clang", "unchanged", "edited"), ("gcc", "newer", "newer")])
+@pytest.mark.parametrize("compiler, touched, edited",
+                         [("clang", "unchanged", "edited"), ("gcc", "newer", "newer")])
 def test_an_edited_source_is_noticed_by_its_checksum_or_its_time(lab, compiler, touched, edited):
     need(compiler)
     # These sizes lie on both sides of the places at which MD5 pads differently.

@@ -45,7 +45,8 @@ def test_a_stretch_holds_its_share_of_each_event_across_processes(made, lab, opt
     record(made)
     profile = lab.profile(f"{options} .")
     assert self_times(profile) == expected
-    assert [row["calls"] for row in profile.data["functions"] + profile.data["arcs"] if row["calls"] is not None] == []
+    assert [row["calls"] for row in profile.data["functions"] + profile.data["arcs"]
+            if row["calls"] is not None] == []
 
 
 def test_a_pack_keeps_the_timeline(made, lab):
@@ -57,7 +58,8 @@ def test_a_pack_keeps_the_timeline(made, lab):
 def test_a_pack_of_a_stretch_says_so_and_claims_no_counts(made, lab):
     lab.library("libwork.so", "-O0 -pg made_up_library.c")
     record(made)
-    assert [row["instrumented"] for row in lab.profile(".").data["objects"] if "libwork" in row["path"]] == [True]
+    assert [row["instrumented"] for row in lab.profile(".").data["objects"]
+            if "libwork" in row["path"]] == [True]
     lab.report("--format=pack --since=2s -o run.gmon .")
     assert lab.report("run.gmon").count("only the time from 2.000 to 4.000 s into the run") == 1
     profile = lab.profile("run.gmon")
@@ -74,7 +76,8 @@ def test_a_stretch_that_is_partly_gone_begins_where_all_processes_have_events(ma
 
 
 @pytest.mark.parametrize("options, status, words", [
-    ("--until=400ms", 1, "is gone"), ("--since=1m", 1, "after the run"), ("--until=23:00", 1, "before the run"),
+    ("--until=400ms", 1, "is gone"), ("--since=1m", 1, "after the run"),
+    ("--until=23:00", 1, "before the run"),
     ("--since=3s --until=2s", 1, "is empty"), ("--since=soon", 2, "800ms"), ("--last=12:00", 2, "800ms"),
     ("--since=25:00", 2, "time of day"), ("--since=1s --last=1s", 2, "either"),
     ("--base=gmon.out --last=1s", 2, "either")])
