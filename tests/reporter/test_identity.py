@@ -120,7 +120,7 @@ def test_a_build_without_an_id_does_not_pass_for_one_with(lab):
 
 @pytest.mark.parametrize("marks", [("stamp", "digest"), ("digest", "stamp")])
 def test_a_stamp_and_a_digest_of_one_file_are_one_object(lab, marks):
-    lab.library("libwork.so", "-Wl,--build-id=none made_up_library.c")
+    lab.library("libwork.so", "-O0 -Wl,--build-id=none made_up_library.c")
     path = lab / "libwork.so"
     values = dict(stamp=stamp_of(path), digest=digest(path.read_bytes()))
     out = Writer()

@@ -65,7 +65,7 @@ def test_the_label_of_merged_functions_names_both(lab):
     need("ld.lld")
     (lab / "app.c").write_text("".join(f"__attribute__ ((noipa)) int {name} (int n) {{ return n * n; }}\n"
                                        for name in ("idle", "used"))
-                             + "int main (void) { return used (0); }\n")
+                               + "int main (void) { return used (0); }\n")
     lab.cc("-pg -ffunction-sections -fuse-ld=lld -Wl,--icf=all app.c -o app", "gcc")
     lab.record("./app")
     assert "idle [merged with used]" in flat_labels(lab)

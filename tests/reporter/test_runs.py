@@ -115,7 +115,8 @@ def test_the_command_for_the_latest_of_mixed_runs_gives_that_run(made, two_runs)
     save(made, "later/gmon.out", 500, at=300, pid=30, run=3)
     save(made, "first.out", 7, at=1, pid=5, run=4)
     for operands, command in [("prof later", "later/gmon.out"),
-                              ("first.out prof/gmon.out.10 prof/gmon.out.11", "--whole-run prof/gmon.out.10")]:
+                              ("first.out prof/gmon.out.10 prof/gmon.out.11",
+                               "--whole-run prof/gmon.out.10")]:
         assert two_runs.reporter(operands).stderr.endswith(f"for the latest alone: gprof-multi {command}\n")
 
 
