@@ -11,6 +11,7 @@
 #include "gprof-multi/load/unused.h"
 #include "gprof-multi/load/window.h"
 #include "gprof-multi/model/labels.h"
+#include "gprof-multi/support/path.h"
 #include "gprof-multi/support/progress.h"
 
 #include <stdlib.h>
@@ -125,11 +126,27 @@ sources_needed (const struct subject *subject, const struct options *options)
 }
 
 static bool
+output_spares (const struct inputs *inputs, const char *output)
+{
+  if (!output)
+    return true;
+  bool is_input = inputs->executable && same_file (output, inputs->executable);
+  for (size_t i = 0; i < inputs->profiles.count; i++)
+    is_input |= same_file (output, inputs->profiles.items[i].name);
+  return !is_input
+         || fail ("%s: is an input, and the report would replace it; give -o "
+                  "another name",
+                  output);
+}
+
+static bool
 prepare (struct subject *subject, const struct inputs *inputs,
          struct base *base, struct options *options)
 {
   struct profile *profile = &subject->profile;
   const char *table = options->gprof.symbol_table;
+  if (!output_spares (inputs, options->output))
+    return false;
   if (table && !options->symbols.symbols.count
       && !nm_table_read (&options->symbols, table))
     return false;
@@ -159,15 +176,17 @@ prepare (struct subject *subject, const struct inputs *inputs,
 }
 
 static bool
-read_base (struct base *base, const string_list *files)
+read_base (struct base *base, const struct options *options)
 {
+  const string_list *files = &options->base_files;
   struct inputs inputs;
   bool ok = inputs_sort (&inputs, files->items, files->count);
   if (ok && (inputs.is_classic || inputs.executable))
     ok = fail ("%s: is no extended profile, as --base needs; save a state "
                "with 'gprof-multi -s'",
                files->items[0]);
-  ok = ok && base_load (base, &inputs);
+  ok = ok && output_spares (&inputs, options->output)
+       && base_load (base, &inputs);
   base->file = files->items[0];
   inputs_free (&inputs);
   return ok;
@@ -179,7 +198,7 @@ subject_load (struct subject *subject, const struct inputs *inputs,
 {
   struct base base = { 0 };
   bool has_base = options->base_files.count && !inputs->is_classic;
-  bool ok = (!has_base || read_base (&base, &options->base_files))
+  bool ok = (!has_base || read_base (&base, options))
             && prepare (subject, inputs, has_base ? &base : NULL, options);
   base_free (&base);
   return ok;

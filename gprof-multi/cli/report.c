@@ -8,27 +8,10 @@
 #include "gprof-multi/load/sum.h"
 #include "gprof-multi/support/output.h"
 #include "gprof-multi/support/pager.h"
-#include "gprof-multi/support/path.h"
 #include "gprof-multi/support/progress.h"
 
 #include <stdlib.h>
 #include <unistd.h>
-
-static bool
-output_spares_inputs (const struct options *options,
-                      const struct inputs *inputs)
-{
-  const char *output = options->output;
-  bool is_input = inputs->executable && same_file (output, inputs->executable);
-  for (size_t i = 0; i < inputs->profiles.count; i++)
-    is_input |= same_file (output, inputs->profiles.items[i].name);
-  for (size_t i = 0; i < options->old_files.count; i++)
-    is_input |= same_file (output, options->old_files.items[i]);
-  return !is_input
-         || fail ("%s: is an input, and the report would replace it; give -o "
-                  "another name",
-                  output);
-}
 
 /* An object that only one side of a comparison has is a change to show.  */
 static bool
@@ -105,8 +88,7 @@ make_report (struct options *options)
                          options->operands.count);
   if (ok && options->whole_run)
     inputs_complete_runs (&inputs);
-  ok = ok && (!options->output || output_spares_inputs (options, &inputs))
-       && subject_load (&new, &inputs, options)
+  ok = ok && subject_load (&new, &inputs, options)
        && load_old (&old, &inputs, options)
        && check_objects (&new.profile, &old.profile, options)
        && compare_with_old (&new, &old.profile, options)

@@ -126,6 +126,15 @@ def test_the_empty_report_of_a_daemons_parent_points_to_its_child(made, lab):
     assert "its child, process 31 (gmon.out.31)" in lab.reporter("gmon.out").stderr
 
 
+@pytest.mark.parametrize("inputs", ["old", "--diff=old new", "--base=old new"])
+def test_a_report_replaces_no_profile_of_a_folder_that_it_reads(made, lab, inputs):
+    save(made, "old/gmon.out")
+    save(made, "new/gmon.out", seconds=1)
+    before = (lab / "old/gmon.out").read_bytes()
+    assert "is an input" in lab.reporter(f"-o old/gmon.out {inputs}", status=1).stderr
+    assert (lab / "old/gmon.out").read_bytes() == before
+
+
 def test_processes_are_summed_by_command_or_title_largest_first(made, lab):
     save(made, "a", seconds=1, pid=1, command=["server", "-c", "conf"])
     save(made, "b", seconds=2, pid=2, command=["server", "-c", "conf"], title="server: worker\033[2J")
