@@ -38,6 +38,15 @@ restore_signals (signal_set mask)
   change_signal_mask (SIG_SETMASK, mask);
 }
 
+/* Those that the calling thread blocks and that wait for it or its process. */
+static inline signal_set
+pending_signals (void)
+{
+  signal_set pending = 0;
+  SYSCALL (rt_sigpending, &pending, sizeof pending);
+  return pending;
+}
+
 /* Discard one pending instance of a blocked signal.  */
 void discard_signal (int number);
 

@@ -156,14 +156,6 @@ sampler_stop_all (void)
     }
 }
 
-static bool
-is_sample_pending (const struct sampler *sampler)
-{
-  signal_set pending = 0;
-  SYSCALL (rt_sigpending, &pending, sizeof pending);
-  return pending & only_signal (sampler->sources.signal);
-}
-
 static void
 drain_last (void *pointer)
 {
@@ -188,7 +180,7 @@ settle (struct thread *thread)
   if (sampler->gap_cause && (!has_source (sampler) || owed > rates.period))
     charge_gap (thread, now, sampler->gap_cause);
   else if (now - sampler->covered > 2 * rates.period
-           && is_sample_pending (sampler))
+           && pending_signals () & only_signal (sampler->sources.signal))
     charge_gap (thread, now, GMON_CAUSE_BLOCKED_SIGNAL);
   else if (owed > 3 * ledger_grain ())
     charge_gap (thread, now, GMON_CAUSE_WITHHELD);

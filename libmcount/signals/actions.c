@@ -76,8 +76,11 @@ leave_signal (int number, signal_set *mask)
     claim_next_candidate (takers[number]);
   lock_release (&moving_lock);
   masks_follow (mask);
+  /* The kernel discards a pending signal when its action comes to ignore it,
+     as the default one does.  */
   if (number != sample_signal && current_thread && !has_other_threads
-      && !LOAD (has_stray_timer))
+      && !LOAD (has_stray_timer)
+      && !(pending_signals () & SIGNAL_BIT (number)))
     handlers_release (number);
 }
 

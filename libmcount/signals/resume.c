@@ -20,9 +20,8 @@ may_follow_handler (const ucontext_t *context, int number)
 static bool
 is_their_signal_due (const ucontext_t *context)
 {
-  signal_set pending = 0;
-  SYSCALL (rt_sigpending, &pending, sizeof pending);
-  return pending & ~*set_of (&context->uc_sigmask) & ~claimed_signals;
+  return pending_signals () & ~*set_of (&context->uc_sigmask)
+         & ~claimed_signals;
 }
 
 void

@@ -25,9 +25,7 @@ yield_pending_signals (const ucontext_t *context)
     return;
   for (int i = 0; i < NAPS; i++)
     {
-      signal_set pending = 0;
-      SYSCALL (rt_sigpending, &pending, sizeof pending);
-      if (!(pending & accepted))
+      if (!(pending_signals () & accepted))
         return;
       SYSCALL (nanosleep, &(struct timespec){ .tv_nsec = NAP_NS }, 0);
     }

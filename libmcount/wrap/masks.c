@@ -2,6 +2,8 @@
 
 #include "libmcount/signals/masks.h"
 #include "libmcount/life/process.h"
+#include "libmcount/signals/actions.h"
+#include "libmcount/state/run.h"
 #include "libmcount/wrap/wrapper.h"
 
 static int
@@ -16,6 +18,10 @@ change_mask (__typeof__ (sigprocmask) *real, int how, const sigset_t *set,
       masks_leave_to_child ();
       return real (how, set, old);
     }
+  /* A program that blocks the sampling signal by name has a use for it.  Once
+     the samples have left it, its mask is real, and survives siglongjmp.  */
+  if (set && how != SIG_UNBLOCK && *set_of (set) & own_sample_signal ())
+    signals_expect (*set_of (set) & ~only_signal (run.settings.signal));
   signal_set before
       = set ? masks_change (how, *set_of (set)) : masks_change (SIG_BLOCK, 0);
   if (old)

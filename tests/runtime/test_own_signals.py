@@ -17,7 +17,8 @@ def check_scene(lab, program, scene):
 @pytest.mark.parametrize("scene", [
     "read_from_signalfd", "take_by_sigwait", "left_pending", "busy_handler", "handled_in_a_thread",
     "both_harmless_signals_handled", "every_candidate_handled", "last_candidate_keeps_its_default",
-    "sent_by_a_descriptor", "pending_as_a_thread_starts",
+    "sent_by_a_descriptor", "pending_as_a_thread_starts", "pending_as_a_child_starts",
+    "left_pending_among_others", "unblocked_by_a_jump",
     pytest.param("bus_error_during_sigaction", marks=native_only("the emulator takes SIGBUS for a fault"))])
 def test_the_program_keeps_a_signal_that_could_take_samples(lab, scene):
     check_scene(lab, "own_signals", scene)

@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <semaphore.h>
+#include <setjmp.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/signalfd.h>
@@ -36,6 +37,18 @@ block (int number)
   sigemptyset (&set);
   sigaddset (&set, number);
   EXPECT (!pthread_sigmask (SIG_BLOCK, &set, NULL));
+  return set;
+}
+
+/* This does not tell that the program uses NUMBER.  */
+static sigset_t
+block_among_others (int number)
+{
+  sigset_t set;
+  sigfillset (&set);
+  EXPECT (!pthread_sigmask (SIG_BLOCK, &set, NULL));
+  sigemptyset (&set);
+  sigaddset (&set, number);
   return set;
 }
 
@@ -100,16 +113,57 @@ wait_for_one (void *set)
   return NULL;
 }
 
-/* On one CPU, the signal is pending before the thread that waits for it has
-   begun to run.  */
+/* So that a signal is pending before a new thread or child begins to run.  */
 static void
-pending_as_a_thread_starts (void)
+keep_to_one_cpu (void)
 {
   cpu_set_t one;
   CPU_ZERO (&one);
   CPU_SET (sched_getcpu (), &one);
   EXPECT (!sched_setaffinity (0, sizeof one, &one));
-  sigset_t set = block (SIGURG);
+}
+
+static void
+pending_as_a_child_starts (void)
+{
+  keep_to_one_cpu ();
+  sigset_t set = block_among_others (SIGURG);
+  pid_t child = fork ();
+  if (!child)
+    _exit (wait_for_one (&set) != NULL);
+  EXPECT (!kill (child, SIGURG));
+  expect_success_of (child);
+  work (0.2);
+}
+
+static void
+unblocked_by_a_jump (void)
+{
+  static sigjmp_buf start;
+  if (!sigsetjmp (start, 1))
+    {
+      block (SIGURG);
+      siglongjmp (start, 1);
+    }
+  signal (SIGURG, count_signal);
+  EXPECT (!raise (SIGURG) && received[SIGURG] == 1);
+  work (0.2);
+}
+
+static void
+left_pending_among_others (void)
+{
+  sigset_t set = block_among_others (SIGURG);
+  EXPECT (!raise (SIGURG));
+  work (0.2);
+  wait_for_one (&set);
+}
+
+static void
+pending_as_a_thread_starts (void)
+{
+  keep_to_one_cpu ();
+  sigset_t set = block_among_others (SIGURG);
   pthread_t thread;
   EXPECT (!pthread_create (&thread, NULL, wait_for_one, &set));
   EXPECT (!kill (getpid (), SIGURG) && !pthread_join (thread, NULL));
@@ -310,7 +364,9 @@ every_way_to_start_a_child (void)
 }
 
 MAIN_OF_SCENES (SCENE (read_from_signalfd), SCENE (take_by_sigwait),
-                SCENE (left_pending), SCENE (pending_as_a_thread_starts),
+                SCENE (left_pending), SCENE (left_pending_among_others),
+                SCENE (pending_as_a_child_starts), SCENE (unblocked_by_a_jump),
+                SCENE (pending_as_a_thread_starts),
                 SCENE (sent_by_a_descriptor), SCENE (busy_handler),
                 SCENE (handled_in_a_thread),
                 SCENE (both_harmless_signals_handled),
