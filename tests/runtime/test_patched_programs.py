@@ -84,7 +84,7 @@ def test_counts_in_a_stripped_library_equal_callgrinds(lab):
 def test_cpythons_own_tests_pass(lab, name):
     if lab.run([PYTHON, "-c", "import test.test_signal"], status=None).returncode:
         pytest.skip("libpython3.11-testsuite is not installed")
-    said = lab.record([PYTHON, "-m", "test", f"test_{name}"], timeout=1200,
-                      env=ALL | {"GMON_OUT": f"{lab.folder}/profiles/"}).stdout
-    assert "SUCCESS" in said
+    done = lab.record([PYTHON, "-m", "test", "-W", f"test_{name}"], timeout=1200, status=None,
+                      env=ALL | {"GMON_OUT": f"{lab.folder}/profiles/"})
+    assert done.returncode == 0 and "SUCCESS" in done.stdout, done.stdout + done.stderr
     assert lab.profile("profiles/gmon.out")["_PyEval_EvalFrameDefault"]["calls"] > 1000
