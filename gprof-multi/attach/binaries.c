@@ -4,7 +4,9 @@
 #include "gmon/digest.h"
 #include "gprof-multi/attach/remote_image.h"
 #include "gprof-multi/object/cache.h"
+#include "gprof-multi/object/dynamic.h"
 #include "gprof-multi/object/elf_open.h"
+#include "gprof-multi/support/path.h"
 #include "unwind/file_tables.h"
 
 #include CPU_HEADER (libmcount/base, machine.h)
@@ -134,6 +136,26 @@ path_without_mark (const char *given)
   return path;
 }
 
+/* The kernel knows libz.so.1.2.13, but the loader, and so a profile that is
+   recorded from inside, knows libz.so.1.  A link that is out of reach is
+   presumed if the file is named in that way.  */
+static char *
+find_linked_path (const struct binary *binary)
+{
+  const char *name = path_end (binary->path, 1);
+  const char *soname = dynamic_soname (binary->file);
+  if (!soname || !*soname || strchr (soname, '/') || !strcmp (soname, name))
+    return NULL;
+  char *path
+      = xasprintf ("%.*s%s", (int)(name - binary->path), binary->path, soname);
+  if (binary->is_out_of_reach ? !strncmp (name, soname, strlen (soname))
+                                    && name[strlen (soname)] == '.'
+                              : same_file (path, binary->path))
+    return path;
+  free (path);
+  return NULL;
+}
+
 /* WAY is NULL if no path leads to the file.  */
 static struct binary *
 new_binary (int tid, const struct mapping *mapping, const struct way *way)
@@ -152,7 +174,10 @@ new_binary (int tid, const struct mapping *mapping, const struct way *way)
                             || named.st_dev != way->status.st_dev
                             || named.st_ino != way->status.st_ino;
   if (binary->file && take_segments (binary))
-    find_facts (binary);
+    {
+      find_facts (binary);
+      binary->linked_path = is_vdso ? NULL : find_linked_path (binary);
+    }
   return binary;
 }
 
@@ -172,6 +197,7 @@ free_binary (struct binary *binary)
   if (binary->file)
     elf_close (binary->file);
   free (binary->path);
+  free (binary->linked_path);
   free (binary);
 }
 

@@ -14,13 +14,17 @@ struct binary
   uint64_t key[2];
   struct elf_file *file; /* NULL if it is unusable.  */
   char *path;
+  char *linked_path; /* PATH under its SONAME, if that is a link to it; or
+                        NULL.  */
   const ElfW (Phdr) * segments;
   size_t segment_count;
   struct gmon_object facts; /* As if it lay at its link-time addresses.  */
   /* A report would not find it at PATH: it is the vDSO, or deleted, or in
      another mount namespace.  */
   bool is_out_of_reach;
-  bool is_used;          /* binary_use has been called.  */
+  bool is_used;     /* binary_use has been called.  */
+  bool is_searched; /* classic.c has set WRITES_CLASSIC.  */
+  bool writes_classic;
   size_t bytes_embedded; /* In all profiles so far.  */
   size_t users;
 };

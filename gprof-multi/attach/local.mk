@@ -16,6 +16,8 @@ libreporter_a_SOURCES += \
   gprof-multi/attach/aarch64/system_call.h \
   gprof-multi/attach/binaries.c \
   gprof-multi/attach/binaries.h \
+  gprof-multi/attach/classic.c \
+  gprof-multi/attach/classic.h \
   gprof-multi/attach/clocks.c \
   gprof-multi/attach/clocks.h \
   gprof-multi/attach/events.c \

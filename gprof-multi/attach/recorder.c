@@ -443,7 +443,9 @@ const char *
 recorder_path (const struct recorder *recorder)
 {
   struct target *root = recorder->tracker.roster.root;
-  return root && target_writer (root) ? root->path : NULL;
+  if (!root || !target_writer (root))
+    return NULL;
+  return root->aside && !root->tasks.count ? root->aside : root->path;
 }
 
 /* The events have also counted the processes that ended between two readings

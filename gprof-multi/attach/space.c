@@ -120,7 +120,7 @@ space_record_objects (struct space *space, struct store *store)
     {
       struct member *member = &space->members.items[i];
       const struct load *load = member->load;
-      const char *path = load->binary->path;
+      const char *path = load->binary->linked_path ?: load->binary->path;
       if (load == space->executable)
         binary_use (load->binary);
       struct gmon_object facts = load->binary->facts;
@@ -131,6 +131,9 @@ space_record_objects (struct space *space, struct store *store)
       member->ref = store_ref (store, store_put (store, GMON_OBJECT, &facts,
                                                  sizeof facts, path,
                                                  strlen (path) + 1));
+      if (member->ref && load->binary->linked_path)
+        store_label (store, GMON_LABEL_REAL_PATH, member->ref,
+                     load->binary->path);
     }
 }
 

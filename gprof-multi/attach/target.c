@@ -1,5 +1,6 @@
 #include "gprof-multi/attach/target.h"
 
+#include "gprof-multi/attach/classic.h"
 #include "libmcount/base/clock.h"
 #include "libmcount/store/creation.h"
 #include "libmcount/store/names.h"
@@ -9,6 +10,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum
 {
@@ -139,7 +141,13 @@ open_profile (struct target *target)
         fail ("cannot write %s: %s", buffer, error_text (error));
       return;
     }
-  target->store.path = target->path = xstrdup (buffer);
+  target->path = xstrdup (buffer);
+  if (executable
+      && spare_from_classic (target->pid, executable->binary, target->run->id)
+             == target->pid
+      && access (buffer, F_OK) != 0)
+    target->aside = xasprintf ("%s.%d", buffer, target->pid);
+  target->store.path = target->aside ?: target->path;
   target->title_hash = hash_string (target->command);
   notes_start_file (&target->store);
   timeline_start (&target->store, target->run->settings.timeline);
@@ -223,6 +231,10 @@ target_end (struct target *target, enum gmon_state state)
       store_finish (store);
       if (store->file.is_in_memory)
         write_out (store);
+      /* The user may read it long before the process exits.  */
+      if (target->aside && state == GMON_STATE_DETACHED
+          && link (target->aside, target->path) == 0)
+        unlink (target->aside);
     }
   timeline_end (store);
   names_end (store);
@@ -232,5 +244,6 @@ target_end (struct target *target, enum gmon_state state)
   free (target->tasks.items);
   free (target->command);
   free (target->path);
+  free (target->aside);
   free (target);
 }

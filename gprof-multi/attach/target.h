@@ -66,6 +66,7 @@ struct target
   /* The profile is made when there is something to put into it.  */
   bool has_tried_profile;
   char *path;
+  char *aside; /* Where classic.c has moved it, or NULL.  */
   struct store store;
   struct writer writer;
 };

@@ -193,6 +193,21 @@ def test_a_deleted_library_is_unwound_and_named(stage, lab, plugins):
     assert all(stack.endswith("main;obey;call") for stack in callers(lab, "plugin_entry"))
 
 
+@pytest.mark.parametrize("is_upgraded", [False, True])
+def test_a_library_is_called_what_the_loader_calls_it(stage, lab, plugins, is_upgraded):
+    os.rename(lab / "libplugin1.so", lab / "libplugin1.so.7.2")
+    os.symlink("libplugin1.so.7.2", lab / "libplugin1.so")
+    puppet = stage.puppet()
+    puppet.do("load 1")
+    if is_upgraded:
+        os.replace(lab / "libplugin2.so", lab / "libplugin1.so.7.2")
+    with stage.attached(puppet.pid):
+        puppet.do("call 0.1")
+    profile = lab.profile()
+    assert seconds(profile, "plugin_entry@libplugin1.so") == about(0.1)
+    assert str(lab / "libplugin1.so.7.2") in [it["real_path"] for it in profile.data["objects"]]
+
+
 @needs_root
 def test_a_program_in_other_namespaces_is_named_after_they_are_gone(stage, lab):
     need("unshare", "mount")
@@ -256,6 +271,28 @@ def test_run_records_a_static_program_from_its_start(stage, lab, compiler):
     profile = lab.profile(".")
     assert [seconds(profile, name) for name in ("first", "helper", "second")] == [about(0.2)] * 3
     assert profile.data["quality"]["whole_stacks"] > 0.97 and ends(lab) == ["exited"] * 2
+
+
+@pytest.mark.parametrize("flags, command", [("-static", "./puppet"), ("", ["sh", "-c", "./puppet; :"])])
+def test_the_gmon_out_of_a_program_linked_with_pg_spares_the_profile(stage, lab, flags, command):
+    need_static_linking(lab)
+    lab.cc(f"{flags} -pg -DSTATIC puppet.c -o puppet")
+    puppet = stage.run("--source=outside", command)
+    puppet.do("first 0.2")
+    wait_for(lambda: not (lab / "gmon.out").exists() and lab.profiles("gmon.out.*"))
+    puppet.tell("quit")
+    assert "linked with -pg" in lab.finish(puppet.process).stderr
+    assert (lab / "gmon.out").read_bytes().startswith(b"gmon\1\0\0\0"), "the program's classic profile"
+    assert seconds(lab.profile(lab.profiles("gmon.out.*")), "first") == about(0.2)
+
+
+def test_such_a_profile_gets_its_name_back_if_the_program_runs_on(stage, lab):
+    lab.cc("-pg puppet.c -o puppet -ldl")
+    puppet = stage.puppet()
+    recorder = stage.attach(puppet.pid)
+    puppet.do("first 0.2")
+    assert f"gmon.out.{puppet.pid}" in stage.detach(recorder)
+    assert seconds(lab.profile(), "first") == about(0.2) and not lab.profiles("gmon.out.*")
 
 
 def test_run_passes_on_signals_and_ends_as_its_command_did(stage, lab):
