@@ -143,7 +143,8 @@ def test_a_handler_sees_the_original_code_at_every_instruction(lab):
     lab.profile().assert_calls({"is_joined": 4, "adds_registers": 4})
 
 
-@pytest.mark.parametrize("scene, function", [("faults", "load"), ("skipped_faults", "load_or_five")])
+@pytest.mark.parametrize("scene, function", [
+    ("faults", "load"), ("skipped_faults", "load_or_five"), ("divisions", "divide")])
 def test_a_handler_can_mend_a_fault_in_a_moved_instruction(lab, scene, function):
     play(lab, scene)
     lab.profile().assert_calls({(scene, function): 20})

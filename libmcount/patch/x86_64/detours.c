@@ -71,9 +71,13 @@ detour_hide (struct detour *detour, ucontext_t *context)
 /* The handler is counted as called from where the kernel would have it return
    to, which lies just below the context.  */
 void
-detour_hide_from_handler (struct detour *detour, ucontext_t *context)
+detour_hide_from_handler (struct detour *detour, ucontext_t *context,
+                          siginfo_t *info)
 {
   detour_hide (detour, context);
+  /* The address of SIGFPE and SIGILL is that of the instruction.  */
+  if (detour->real_pc && (uintptr_t)info->si_addr == detour->real_pc)
+    info->si_addr = (void *)detour->shown_pc;
   if (current_thread)
     current_thread->outer_caller = ((const uintptr_t *)context)[-1];
 }

@@ -165,7 +165,7 @@ FUNCTION deliver_with_detour
 	mov	%rsi, DETOUR_ROOM + 8(%rsp)
 	mov	%r11, DETOUR_ROOM + 16(%rsp)
 	mov	%rsp, %rdi
-	mov	%rdx, %rsi
+	xchg	%rdx, %rsi
 	call	detour_hide_from_handler
 	mov	DETOUR_ROOM(%rsp), %rdi
 	mov	DETOUR_ROOM + 8(%rsp), %rsi

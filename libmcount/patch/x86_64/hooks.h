@@ -15,6 +15,8 @@
 
 #include "libmcount/patch/detours.h"
 
+#include <signal.h>
+
 void hook_entry (void);
 void hook_system_call (void);
 void hook_cloned (void);
@@ -26,7 +28,8 @@ extern void *wrapped_handlers[MOST_HANDLERS];
    detour_restore.  */
 bool needs_detour (const ucontext_t *context);
 
-void detour_hide_from_handler (struct detour *detour, ucontext_t *context);
+void detour_hide_from_handler (struct detour *detour, ucontext_t *context,
+                               siginfo_t *info);
 
 /* Make the system call rt_sigaction or arch_prctl for the program.  */
 long watched_call (long a, long b, long c, long d, long number);

@@ -166,6 +166,30 @@ skipped_faults (void)
     EXPECT (load_or_five (NULL) == 5 && pointer (NULL) == 5);
 }
 
+int divide (int dividend, int divisor);
+__asm__(".pushsection .text; .balign 16; .type divide, @function;"
+        "divide: .cfi_startproc; mov %edi, %eax; cltd; idiv %esi; ret;"
+        ".cfi_endproc; .size divide, . - divide; .popsection");
+
+static void
+on_division (int number, siginfo_t *info, void *context)
+{
+  (void)number;
+  EXPECT ((uintptr_t)info->si_addr == (uintptr_t)divide + 3);
+  ((ucontext_t *)context)->uc_mcontext.gregs[REG_RSI] = 2;
+}
+
+static void
+divisions (void)
+{
+  int (*volatile pointer) (int, int) = divide;
+  struct sigaction action
+      = { .sa_sigaction = on_division, .sa_flags = SA_SIGINFO };
+  EXPECT (!sigaction (SIGFPE, &action, NULL));
+  for (int i = 0; i < 10; i++)
+    EXPECT (divide (8, 0) == 4 && pointer (8, 0) == 4);
+}
+
 /* The runtime stands in for these, and does the work of some itself.  */
 static void
 wrapped (void)
@@ -213,5 +237,5 @@ cut_short (void)
 
 MAIN_OF_SCENES (SCENE (threads), SCENE (short_threads), SCENE (handlers),
                 SCENE (children), SCENE (killed), SCENE (faults),
-                SCENE (skipped_faults), SCENE (wrapped), SCENE (own_gs),
-                SCENE (busy), SCENE (cut_short))
+                SCENE (skipped_faults), SCENE (divisions), SCENE (wrapped),
+                SCENE (own_gs), SCENE (busy), SCENE (cut_short))
