@@ -5,6 +5,7 @@
 #include <asm/prctl.h>
 #include <dlfcn.h>
 #include <sched.h>
+#include <stdint.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
