@@ -2,6 +2,7 @@
 
 #include "libmcount/base/bytes.h"
 #include "libmcount/base/pages.h"
+#include "libmcount/base/startup.h"
 #include "libmcount/base/text.h"
 #include "libmcount/store/names.h"
 #include "libmcount/store/samples.h"
@@ -65,6 +66,7 @@ read_lines (struct kernel_names *names, int fd)
       for (end = used; end < used + rest; end++)
         text[end] = text[line++];
     }
+  names->text_size = used;
 }
 
 /* Shell's sort is quick here, since all but the modules come in order.  */
@@ -86,6 +88,15 @@ sort_symbols (struct kernel_symbol *symbols, size_t count)
     }
 }
 
+/* Unmap the SIZE bytes at START, but for the pages of the first KEPT.  */
+static void
+trim (void *start, size_t size, size_t kept)
+{
+  kept = round_up (kept, startup.page_size);
+  if (start && kept < size)
+    SYSCALL (munmap, (char *)start + kept, size - kept);
+}
+
 bool
 kernel_names_load (struct kernel_names *names)
 {
@@ -97,6 +108,10 @@ kernel_names_load (struct kernel_names *names)
   if (names->symbols && names->text)
     read_lines (names, (int)fd);
   SYSCALL (close, fd);
+  /* The rest would count against the program's limits on memory.  */
+  trim (names->symbols, MOST_SYMBOLS * sizeof *names->symbols,
+        names->count * sizeof *names->symbols);
+  trim (names->text, MOST_TEXT, names->text_size);
   if (!names->symbols || !names->count)
     {
       kernel_names_free (names);
@@ -109,10 +124,8 @@ kernel_names_load (struct kernel_names *names)
 void
 kernel_names_free (struct kernel_names *names)
 {
-  if (names->symbols)
-    SYSCALL (munmap, names->symbols, MOST_SYMBOLS * sizeof *names->symbols);
-  if (names->text)
-    SYSCALL (munmap, names->text, MOST_TEXT);
+  trim (names->symbols, names->count * sizeof *names->symbols, 0);
+  trim (names->text, names->text_size, 0);
   *names = (struct kernel_names){ 0 };
 }
 

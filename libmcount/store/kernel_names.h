@@ -12,6 +12,7 @@ struct kernel_names
   struct kernel_symbol *symbols; /* By address.  */
   size_t count;
   char *text;
+  size_t text_size;
 };
 
 /* Read /proc/kallsyms, which takes some 50 ms and a descriptor.  False if it

@@ -56,6 +56,13 @@ def test_the_kernels_frames_stand_on_the_stack_that_entered_it(kernel):
     assert totals == pytest.approx([0.3] * 3, rel=0.25)
 
 
+def test_the_kernels_names_take_little_of_a_limited_address_space(lab):
+    need_kernel_frames(lab)
+    lab.cc("limited.c -o app")
+    command = "./app threads_then_limit 0"
+    assert int(lab.run(command).stdout) - int(lab.record(command, env=KERNEL).stdout) < 20 << 10
+
+
 def test_samples_in_the_kernel_end_no_wait_and_shorten_no_read(kernel):
     need_kernel_frames(kernel)
     kernel.record("./kernel raw_waits", env=KERNEL | {"GMON_HZ": 20000})
