@@ -146,9 +146,9 @@ ask_to_keep_builds (void)
   char *value = xasprintf ("%" PRIu64 ":%s", cache_file_limit (), folder);
   setenv (KEEP_VARIABLE, value, true);
   cache_trim ();
-  char *tally = xasprintf ("%s" TALLY_SUFFIX, folder);
-  unlink (tally);
-  free (tally);
+  char *added_bytes = xasprintf ("%s" ADDED_BYTES_SUFFIX, folder);
+  unlink (added_bytes);
+  free (added_bytes);
   free (value);
   free (folder);
 }

@@ -48,7 +48,7 @@ take_from_budget (uint64_t size)
   static char buffer[PATH_MAX];
   struct text path = TEXT_IN (buffer);
   text_add (&path, folder);
-  text_add (&path, TALLY_SUFFIX);
+  text_add (&path, ADDED_BYTES_SUFFIX);
   long fd = SYSCALL (openat, AT_FDCWD, buffer,
                      O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
   if (fd < 0)

@@ -13,7 +13,7 @@
 
 /* The launcher deletes the file with this after the folder's name, once it has
    trimmed the cache, and so allows LARGEST-FILE bytes more.  */
-#define TALLY_SUFFIX ".added"
+#define ADDED_BYTES_SUFFIX ".added"
 
 /* Keep the file FD, unless it is there already.  Failure is silent.  This
    runs under the loader's lock.  */
