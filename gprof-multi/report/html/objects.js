@@ -66,6 +66,15 @@ export function showObjectBar({ objects }, store) {
 }
 
 /** @param {ProfileObject} object */
+function objectWithFile(object) {
+  const cell = objectName(object);
+  if (object.realName) {
+    cell.append(span("muted", ` (${object.realName})`));
+  }
+  return cell;
+}
+
+/** @param {ProfileObject} object */
 function countingOf(object) {
   if (object.isPseudo) {
     return "";
@@ -84,7 +93,7 @@ function countingOf(object) {
 function objectColumns(profile, { objectSelf, objectTotal, seconds }) {
   /** @type {Column<ProfileObject>[]} */
   const columns = [
-    { title: "Object", kind: "name", key: ({ label }) => label, cell: objectName },
+    { title: "Object", kind: "name", key: ({ label }) => label, cell: objectWithFile },
   ];
   if (seconds > 0) {
     columns.push(timeColumn(

@@ -58,6 +58,7 @@ import { NONE } from "./stacks.js";
  * @typedef {object} ObjectData
  * @property {string} label
  * @property {string} path
+ * @property {string} realName Of the file that ran, if a link gave it another.
  * @property {boolean} isPseudo It holds rows such as <profiler>.
  * @property {boolean} isNamed It has no file, like [kernel].
  * @property {boolean} isFound

@@ -37,7 +37,10 @@ put_page_object (struct json *json, const struct profile_object *object)
 {
   json_open (json, NULL, '{');
   json_string (json, "label", object->label);
-  put_printable (json, "path", object->path);
+  const char *real = object->real_path ?: object->path;
+  bool is_renamed = strcmp (basename (real), basename (object->path)) != 0;
+  put_printable (json, "path", real);
+  put_printable (json, "realName", is_renamed ? basename (real) : "");
   json_bool (json, "isPseudo", object->is_pseudo);
   json_bool (json, "isNamed", object->is_named);
   json_bool (json, "isFound", object->is_found);

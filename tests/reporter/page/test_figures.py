@@ -330,3 +330,16 @@ def test_long_scopes_give_way_to_the_own_name_and_to_its_time(lab, show):
              " - r.getBoundingClientRect().width))(document.createRange())")
     assert page.ask(f"{FUNCTIONS} .own", spare) >= 0 and page.ask("#flame-zoom", spare) >= 0
     assert page.ask(f"{FUNCTIONS} .scopes", spare) < 0
+
+
+def test_the_table_of_objects_says_which_file_ran(lab, show):
+    build(lab, "libblas.so.3", ["gemm"])
+    out = gmon.Writer()
+    out.process()
+    library = out.object(lab / "libblas.so.3")
+    out.label(gmon.REAL_PATH, lab / "libblas.so.3.11.0", library)
+    out.sample([library["gemm"]], 1)
+    out.save(lab / "gmon.out")
+    page = show()
+    page.click("#table-tabs button", "Objects")
+    assert page.column(OBJECTS, "Object") == ["libblas.so.3 (libblas.so.3.11.0)"]
