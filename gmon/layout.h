@@ -65,8 +65,8 @@ struct gmon_layout
   /* A digit for each number at the start, its size in bytes.  */
   const char *numbers;
   bool is_table;
-  size_t least_size; /* Of the entries of an earlier release, or 0.  */
   unsigned strings;  /* How many must follow the fixed part.  */
+  size_t least_size; /* Of the entries of an earlier release, or 0.  */
   /* The offset in a gmon_entry of the count that only grows, or 0.  */
   size_t counter;
   struct gmon_reference references[3];
