@@ -13,8 +13,9 @@ item_list_add (item_list *list, const struct gmon_item *item)
 {
   struct gmon_item *copy = VECTOR_ADD (list);
   *copy = *item;
-  copy->tail
-      = memcpy (xcalloc (item->tail_size, 1), item->tail, item->tail_size);
+  copy->tail = xcalloc (item->tail_size, 1);
+  if (item->tail)
+    memcpy (copy->tail, item->tail, item->tail_size);
 }
 
 void

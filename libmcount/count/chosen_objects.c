@@ -108,10 +108,12 @@ chosen_objects_init (void)
   for (struct choice *choice = choices; choice < choices + COUNT_OF (choices);
        choice++)
     split (choice);
-  if (WAY_OF_COUNT == AT_SYMBOLS && *run.settings.count)
+#ifndef __x86_64__
+  if (*run.settings.count)
     add_remark (WORDS ("GMON_COUNT: only x86-64 code can be patched, so calls "
                        "into libraries are counted as with GMON_LIBCALLS"),
                 true);
+#endif
 }
 
 static void

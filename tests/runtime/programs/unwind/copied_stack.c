@@ -73,9 +73,11 @@ read_code (struct memory *memory, uintptr_t address, void *to, size_t size)
 {
   struct code_range range = find (NULL, address);
   const struct file *file = range.object;
-  struct memory code = { range.start, range.end - range.start,
-                         file ? file->code : NULL, NULL };
   (void)memory;
+  if (!file)
+    return 0;
+  struct memory code
+      = { range.start, range.end - range.start, file->code, NULL };
   return memory_copy (&code, address, to, size);
 }
 
