@@ -30,4 +30,5 @@ def run(bench: Bench) -> None:
         few, many = bench.in_turn([Command([REPORTER, view, folder]) for folder in folders], rounds=3)
         rows.append([view, f"{few.cpu:.2f}", f"{many.cpu:.2f}", many.cpu_over(few), size(many.peak)])
     bench.table(f"A folder of {10 * count:,} profiles against one of {count:,}",
-                ["report", "CPU seconds, few", "CPU seconds, many", "many over few", "peak memory, many"], rows)
+                ["report", "CPU seconds, few", "CPU seconds, many", "many over few", "peak memory, many"],
+                rows)

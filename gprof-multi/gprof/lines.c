@@ -63,9 +63,9 @@ graph_add_edge_lines (struct graph *graph, struct map *lines,
 {
   struct map seen = { 0 };
   arc_line_list parts = arc_lines (graph->profile);
-  for (const struct arc_line *it = parts.items; it < parts.items + parts.count;
-       it++)
+  for (size_t i = 0; i < parts.count; i++)
     {
+      const struct arc_line *it = &parts.items[i];
       const struct arc *arc = &graph->profile->arcs.items[it->arc];
       uint32_t edge = edge_of[it->arc];
       if (edge == NO_INDEX || it->counted != arc->counted)

@@ -166,7 +166,8 @@ class Writer:
         thread = thread or self.last_thread or self.thread()
         samples = round(seconds * self.hz) if samples is None else samples
         entry = struct.pack("<4I2Q", self.frame(stack), thread, activity, end, samples, round(seconds * 1e9))
-        return self.table(SAMPLES, [entry + (b"" if cause is None else struct.pack("<II8x", cause, system_call))])
+        kernel_part = b"" if cause is None else struct.pack("<II8x", cause, system_call)
+        return self.table(SAMPLES, [entry + kernel_part])
 
     def save(self, path, finished=True, version=2):
         size = len(self.bytes)

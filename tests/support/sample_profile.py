@@ -36,7 +36,8 @@ def add_timed_process(out, library):
     out.label(gmon.REAL_PATH, "python3", python)
     out.timeline(dropped_until=0.125)
     place = out.name(python.at(0x100), 0x20, "Parser.feed", "parser.py", 7, by_line=True)
-    out.event(out.sample([place.plus(2)], 0.25, activity=gmon.KERNEL, cause=gmon.SYSTEM_CALL, system_call=1), 0.25, 0.5)
+    in_kernel = out.sample([place.plus(2)], 0.25, activity=gmon.KERNEL, cause=gmon.SYSTEM_CALL, system_call=1)
+    out.event(in_kernel, 0.25, 0.5)
     out.event(out.sample([place], 1, activity=gmon.BLOCKED), 0.5, 1.5)
 
 
