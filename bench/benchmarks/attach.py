@@ -9,7 +9,7 @@ from workloads import python
 
 # The server is the script's arguments, and the client is not recorded.
 REDIS_LOAD = """"$@" & until [ -S socket ]; do kill -0 $! || exit; sleep 0.02; done
-redis-benchmark -s socket -q -t set,get,zadd -P 64 -r 1000000 -n 200000
+redis-benchmark -s socket -q -t set,get,zadd -P 64 -r 1000000 -n 800000
 redis-cli -s socket shutdown nosave; wait $!"""
 
 
@@ -68,9 +68,9 @@ def compare(bench: Bench, name: str, driver: Words, work: Words) -> list[list[ob
 def run(bench: Bench) -> None:
     need("perf", "redis-server", "redis-cli", "redis-benchmark")
     bench.env["GPROF_MULTI_CACHE"] = str(bench / "cache")  # As a user has it.
-    sources = sorted((SOURCE / "unwind").glob("*.c"))[:6]
+    sources = sorted((SOURCE / "gprof-multi" / "object").glob("*.c"))
     results = [compare(bench, "gcc", [], ["gcc", "-O2", "-S", "-D_GNU_SOURCE", f"-I{SOURCE}", *sources]),
-               compare(bench, "Python", [], python(40).plain),
+               compare(bench, "Python", [], python(300).plain),
                compare(bench, "redis", ["sh", "-c", REDIS_LOAD, "sh"],
                        ["redis-server", "--port", 0, "--unixsocket", "socket", "--save", ""])]
     beside = ["work", "gprof-multi", "perf", "ours over perf's"]

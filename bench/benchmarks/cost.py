@@ -4,7 +4,7 @@ from tools import GPROF, OURS, PERF_DWARF, Tool, judge_calls
 from workloads import Workload, ls, objdump, system_objdump, tiny_calls
 
 # A cost of a few percent needs many rounds, where single runs differ by a tenth.
-ROUNDS, FINE_ROUNDS = 11, 41
+ROUNDS, FINE_ROUNDS = 21, 41
 
 
 def check_recording(bench: Bench, workload: Workload) -> None:

@@ -11,8 +11,8 @@ from workloads import Workload, many_arcs, python, system_library, tiny_calls
 
 COUNTING: dict[str, str | Path] = {"LD_AUDIT": MODULE, "GMON_COUNT": "*", "GMON_OUT": OURS.output}
 
-# Valgrind's CPU lacks these, and libc must choose the same functions with and without it.
-AS_VALGRIND = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX512VL,-AVX512BW,-RTM,-ERMS"}
+# Valgrind's CPU is not the real one, and libc must choose the same string functions on both.
+AS_VALGRIND = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX512VL,-AVX2,-AVX_Fast_Unaligned_Load,-ERMS"}
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def coverage(profile: Any, calls: Counter[tuple[str, int]]) -> list[object]:
 def time_row(bench: Bench, case: Case) -> list[object]:
     work = case.whole
     words = work.instrumented if case.is_hooked and work.instrumented else work.plain
-    ours, plain = bench.in_turn([Command(words, COUNTING), work.unprofiled()], work.rounds)
+    ours, plain = bench.in_turn([Command(words, COUNTING), work.unprofiled()], max(work.rounds, 15))
     if work.witness and (verdict := judge_calls(OURS.reading(bench, work).calls, work)) != "exact":
         raise Failure(f"our counts for {work.name} are {verdict}")
     row: list[object] = [work.name + ", built -pg" * case.is_hooked, ours.over(plain), ours.cpu_over(plain),
