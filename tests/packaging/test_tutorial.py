@@ -20,8 +20,8 @@ def words_in(text):
 
 
 def assert_shows(output, shown):
-    """Figures differ between CPUs, and with them the rows that have less than 30%."""
-    assert words_in(re.sub(r"(?m)^ *[12]?\d\.\d%.*", "", shown)) - words_in(output) == set()
+    """Figures differ between CPUs, and with them the rows and the objects that have a small share."""
+    assert words_in(re.sub(r"(?m)^ *[12]?\d\.\d%.*|, \S+ \d\.\d%", "", shown)) - words_in(output) == set()
 
 
 @pytest.fixture
