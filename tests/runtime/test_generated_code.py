@@ -89,8 +89,9 @@ def test_a_forked_child_has_its_own_map(lab):
 
 
 def run_runtime(lab, command):
+    """The high rate keeps chance out of small shares."""
     need(words(command)[0])
-    pid = lab.record(command).stdout.split()[0]
+    pid = lab.record(command, env={"GMON_HZ": 10000}).stdout.split()[0]
     (lab / f"/tmp/perf-{pid}.map").unlink(missing_ok=True)
     (lab / f"jit-{pid}.dump").unlink(missing_ok=True)
     return lab.stacks()
@@ -102,7 +103,9 @@ def test_node_has_names_and_whole_stacks(lab, flag):
     stacks = run_runtime(lab, ["node", flag, lab.source("runtimes/fib.js")])
     assert share(stacks, r"_start;.*fib [^;]*@\[jit\]") > 0.2
     assert share(stacks, r".*Builtins_ArrayPrototypeSort.*", among=".*byDigits.*") > 0.95
-    assert share(stacks, "<cut>.*") < 0.01
+    # Where V8 drops a variable number of arguments, no rule holds.  The time there depends on the CPU.
+    at_the_edges = share(stacks, "<cut>;Builtins_[^;]*")
+    assert at_the_edges < 0.025 and share(stacks, "<cut>.*") - at_the_edges < 0.005
     assert share(stacks, f".*{UNKNOWN}") < 0.02
 
 

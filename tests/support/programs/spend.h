@@ -27,17 +27,24 @@ seconds_on (clockid_t clock)
   return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-/* Use SECONDS of CPU time in the calling function's own code.  */
+/* Use SECONDS of CPU time in the calling function's own code.  Reading the CPU
+   clock lets the kernel switch threads, so a thread that does so all the time
+   can run only between the ticks that a timer needs.  It is read seldom.  */
 INVISIBLE void
 spend (double seconds)
 {
   SIDE_EFFECT ();
-  if (seconds > 0)
+  if (seconds <= 0)
+    return;
+  double start = seconds_on (CLOCK_THREAD_CPUTIME_ID), left = seconds;
+  while (left > 0)
     {
-      double start = seconds_on (CLOCK_THREAD_CPUTIME_ID);
-      while (seconds_on (CLOCK_THREAD_CPUTIME_ID) - start < seconds)
+      double until = seconds_on (CLOCK_MONOTONIC) + left;
+      do
         for (int turn = 0; turn < 250000; turn++)
           SIDE_EFFECT ();
+      while (seconds_on (CLOCK_MONOTONIC) < until);
+      left = seconds - (seconds_on (CLOCK_THREAD_CPUTIME_ID) - start);
     }
 }
 
