@@ -156,11 +156,13 @@ def test_attach_records_a_server_and_its_new_processes(server, stage, lab):
     need_perf(lab)
     server.start(None)
     with stage.attached(server.pid, "--children -o prof/"):
-        server.load()
+        # Copies of a stack end at an untouched page until the recorder has met it, so the start is left out.
+        wait_for(lambda: server.load() or served(server))
+        lab.report("-s prof")
         server.save() if isinstance(server, Redis) else server.reload()
         server.load()
         busy = server.children()
     server.stop()
-    profile = server.profile()
-    assert served(server) > 0 and profile.data["quality"]["whole_stacks"] > 0.97
+    assert served(server, "--base=gmon.sum") > 0
+    assert server.profile("--base=gmon.sum").data["quality"]["whole_stacks"] > 0.97
     assert not busy or busy & set(server.processes())

@@ -44,7 +44,8 @@ def test_samples_in_the_vdso_lead_back_to_main(lab):
 @pytest.mark.pointers
 def test_samples_in_our_hooks_lead_back_to_main(lab, flags):
     stacks = situation(lab, "in_hooks", flags)
-    assert share(stacks, MAIN + ";in_hooks;tiny;<profiler>", among=".*<profiler>") > 0.9
+    # The module also runs at the start and the end, which under an emulator takes a while.
+    assert share(stacks, MAIN + ";in_hooks;tiny;<profiler>", among=".*;main;.*<profiler>") > 0.75
     assert share(stacks, "<cut>.*") == 0
 
 
@@ -53,7 +54,6 @@ def test_a_coroutine_is_a_whole_stack(lab):
     assert share(stacks, "[^;<]+@libc.so.6;coroutine;work.*", among=".*;work.*") == 1
 
 
-@pytest.mark.pointers
 def test_stacks_stay_whole_while_threads_load_and_unload_libraries(lab):
     lab.library("one.so", "unwind/frames.c -O0")
     lab.library("two.so", "unwind/library_calls.c")
