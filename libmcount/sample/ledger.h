@@ -35,13 +35,15 @@ ledger_suspect (struct ledger *ledger)
 static inline void
 ledger_trust (struct ledger *ledger, int64_t nominal)
 {
-  ledger->suspicion = greater (ledger->suspicion - nominal * 5 / 4, 0);
+  ledger->suspicion = greater (ledger->suspicion - nominal * 3 / 2, 0);
 }
 
+/* Ticks meet a thread that often sleeps at random, and so in bunches.  A few
+   too many say nothing about its event.  */
 static inline bool
 ledger_is_suspicious (const struct ledger *ledger)
 {
-  return ledger->suspicion > 2 * rates.tick;
+  return ledger->suspicion > 4 * rates.tick;
 }
 
 /* Chance alone hardly ever leaves more than this uncharged.  */
