@@ -152,7 +152,11 @@ def sampled_points(lab):
 def test_frames_and_lines_agree_with_faulthandler(lab, interpreter):
     need(interpreter)
     lab.library("interrupter.so", "runtimes/interrupter.c")
-    lab.record([interpreter, lab.source("runtimes/interrupted.py"), 600], env=ON | {"GMON_HZ": 2000})
+    # Once faulthandler has crashed it prints nothing more, so that run has no oracle.
+    for _ in range(5):
+        lab.record([interpreter, lab.source("runtimes/interrupted.py"), 600], env=ON | {"GMON_HZ": 2000})
+        if b"gave up" not in (lab / "tracebacks").read_bytes():
+            break
     theirs, ours = tracebacks(lab), sampled_points(lab)
     pairs = [(ours[number], theirs[number]) for number in theirs if ours.get(number)]
     assert len(pairs) > 80 and sum(not frames for frames in ours.values()) <= max(0.02 * len(ours), 5)
