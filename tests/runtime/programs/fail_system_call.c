@@ -66,12 +66,15 @@ find_module (struct task *task)
     fclose (maps);
 }
 
-/* The first two never return, and the last is the program's own wait.  */
+/* The first two never return, and the third is the program's own wait.  munmap
+   fails only where it splits a mapping, so never for the one page that keeps a
+   perf event open.  */
 static bool
-can_fail (long call)
+can_fail (long call, unsigned long long size)
 {
   return call != SYS_rt_sigreturn && call != SYS_exit
-         && call != SYS_restart_syscall;
+         && call != SYS_restart_syscall
+         && !(call == SYS_munmap && size == (unsigned)getpagesize ());
 }
 
 static void
@@ -83,7 +86,8 @@ enter_call (struct task *task)
   if (!task->end)
     find_module (task);
   task->must_fail = false;
-  if (now.rip < task->start || now.rip >= task->end || !can_fail (call))
+  if (now.rip < task->start || now.rip >= task->end
+      || !can_fail (call, now.rsi))
     return;
   task->must_fail = call == number && (!turn || ++turns_seen == turn);
   fprintf (calls, "%ld %llu %d\n", call, now.rip - task->start,
