@@ -295,16 +295,20 @@ def test_the_menu_tells_processes_apart_by_their_commands(lab, show):
     assert len(first) < 110
 
 
-def test_names_are_short_and_the_whole_one_can_be_read_searched_and_copied(lab, show):
-    symbol = ("_ZNSt8_Rb_treeIiSt4pairIKidESt10_Select1stIS2_ESt4lessIiESaIS2_EE"
-              "8_M_eraseEPSt13_Rb_tree_nodeIS2_E")
-    whole = lab.run(["c++filt", symbol]).stdout.strip()
+def save_a_second_in(lab, symbol):
     build(lab, "app", ["main", symbol])
     out = gmon.Writer()
     out.process()
     app = out.object(lab / "app", executable=True)
     out.sample([app["main"], app[symbol]], 1)
     out.save(lab / "gmon.out")
+
+
+def test_names_are_short_and_the_whole_one_can_be_read_searched_and_copied(lab, show):
+    symbol = ("_ZNSt8_Rb_treeIiSt4pairIKidESt10_Select1stIS2_ESt4lessIiESaIS2_EE"
+              "8_M_eraseEPSt13_Rb_tree_nodeIS2_E")
+    whole = lab.run(["c++filt", symbol]).stdout.strip()
+    save_a_second_in(lab, symbol)
     page = show()
     assert page.column(FUNCTIONS, "Function")[0] == page.frame_at(0.5, 2)[0] == "std::_Rb_tree::_M_erase"
     assert page.text("#detail-whole") == whole
@@ -317,12 +321,7 @@ def test_names_are_short_and_the_whole_one_can_be_read_searched_and_copied(lab, 
 
 def test_long_scopes_give_way_to_the_own_name_and_to_its_time(lab, show):
     symbol = "_ZN" + f"60{'scope' * 12}" * 2 + "7destroyEv"
-    build(lab, "app", ["main", symbol])
-    out = gmon.Writer()
-    out.process()
-    app = out.object(lab / "app", executable=True)
-    out.sample([app["main"], app[symbol]], 1)
-    out.save(lab / "gmon.out")
+    save_a_second_in(lab, symbol)
     page = show(width=1280, height=720)
     page.click_frame(0.5, 2)
     assert page.text("#flame-zoom").endswith("::destroy: 1.000 s, 100.0%")
