@@ -2,7 +2,6 @@
 import random
 import re
 
-
 from support import gmon_writer as gmon
 from support.lab import programs_beside
 
@@ -143,7 +142,8 @@ def test_a_pack_that_is_cut_changed_or_newer_is_refused(lab):
     record(lab)
     lab.report("--format=pack -o run.gmon gmon.out")
     whole = (lab / "run.gmon").read_bytes()
-    middle = whole.index(b"conv")
+    # A pack keeps aligned words of four bytes whole.  Which of these is one depends on the source's path.
+    middle = re.search(b"conv|onve|nver|vert", whole).start()
     for data, words in [(whole[:10], "cut off"), (whole[:-3], "cut off"), (whole + b"\0", "damaged"),
                         (whole[:middle] + b"x" + whole[middle + 1:], "damaged"),
                         (whole[:12] + bytes([255] * 8) + whole[20:], "damaged"),
