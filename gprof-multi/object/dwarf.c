@@ -102,7 +102,7 @@ attribute_of (uint64_t code)
     [0x6e] = ATTR_LINKAGE_NAME, [0x72] = ATTR_STR_OFFSETS_BASE,
     [0x73] = ATTR_ADDR_BASE,    [0x74] = ATTR_RNGLISTS_BASE,
     [0x76] = ATTR_DWO_NAME,     [0x58] = ATTR_CALL_FILE,
-    [0x59] = ATTR_CALL_LINE,
+    [0x59] = ATTR_CALL_LINE,    [0x39] = ATTR_DECL_COLUMN,
   };
   /* Vendors had these before the standard did.  */
   static const uint8_t gnu[]
@@ -313,6 +313,8 @@ dwarf_free (struct dwarf *dwarf)
       struct unit_outline *outline = &dwarf->units.items[i].outline;
       free (outline->functions.items);
       free (outline->scopes.items);
+      map_free (&outline->first_columns);
+      map_free (&outline->other_columns);
     }
   map_free (&dwarf->abbreviations);
   free (dwarf->units.items);

@@ -44,6 +44,7 @@ enum dwarf_attribute
   ATTR_CALL_FILE,
   ATTR_CALL_LINE,
   ATTR_COMP_DIR,
+  ATTR_DECL_COLUMN,
   ATTR_DECL_FILE,
   ATTR_DECL_LINE,
   ATTR_DWO_ID,
@@ -75,6 +76,10 @@ struct unit_outline
   bool is_read;
   span_list functions; /* From addresses to the offsets of entries.  */
   span_list scopes;    /* From an entry's offset to that of its scope.  */
+  /* By file and line: the column of the first nameless type, and of one that
+     lies elsewhere on that line.  */
+  struct map first_columns;
+  struct map other_columns;
 };
 
 struct dwarf_unit

@@ -3,6 +3,7 @@
 #include "gprof-multi/object/dwarf_outline.h"
 #include "gprof-multi/support/prefix.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* Real files stay far below these; damage can make loops.  */
@@ -54,13 +55,20 @@ dwarf_function_adopt_place (struct dwarf_function *function)
     dwarf_function_read (function, function->unit, type.offset);
 }
 
-/* What the demangler would call a scope that has no name and holds MEMBER.  */
-static const char *
-nameless_scope (uint64_t tag, const char *member)
+/* The name of MEMBER within SCOPE of UNIT, which has none of its own.  It
+   follows the demangler's words.  */
+static char *
+in_nameless_scope (struct dwarf_unit *unit, const struct dwarf_entry *scope,
+                   const char *member)
 {
-  if (tag == TAG_NAMESPACE)
-    return "(anonymous namespace)";
-  return past_prefix (member, "operator()") ? "{lambda}" : "{unnamed type}";
+  if (scope->tag == TAG_NAMESPACE)
+    return xasprintf ("(anonymous namespace)::%s", member);
+  const char *kind
+      = past_prefix (member, "operator()") ? "lambda" : "unnamed type";
+  uint32_t column = telling_column (unit, scope);
+  return column ? xasprintf ("{%s in column %" PRIu32 "}::%s", kind, column,
+                             member)
+                : xasprintf ("{%s}::%s", kind, member);
 }
 
 char *
@@ -80,11 +88,11 @@ dwarf_qualified_name (const struct dwarf_function *function)
       /* A nested function of C or Fortran goes by its own name.  */
       if (!depth && scope.tag == TAG_SUBPROGRAM)
         break;
-      dwarf_function_read (&inner, inner.unit, scope.offset);
+      struct dwarf_unit *unit = inner.unit;
+      dwarf_function_read (&inner, unit, scope.offset);
       const char *part = dwarf_function_text (&inner, ATTR_NAME);
-      char *longer
-          = xasprintf ("%.*s::%s", MAX_PART_SIZE,
-                       part ? part : nameless_scope (scope.tag, name), name);
+      char *longer = part ? xasprintf ("%.*s::%s", MAX_PART_SIZE, part, name)
+                          : in_nameless_scope (unit, &scope, name);
       free (name);
       name = longer;
     }

@@ -15,6 +15,25 @@ is_scope (uint64_t tag)
          || tag == TAG_UNION || tag == TAG_SUBPROGRAM;
 }
 
+static uint32_t
+number_in (const struct dwarf_entry *entry, enum dwarf_attribute attribute)
+{
+  struct dwarf_value value = entry->values[attribute];
+  return value.meaning == VALUE_NUMBER ? (uint32_t)value.number : 0;
+}
+
+static void
+add_nameless_type (struct unit_outline *outline,
+                   const struct dwarf_entry *type)
+{
+  uint32_t file = number_in (type, ATTR_DECL_FILE);
+  uint32_t line = number_in (type, ATTR_DECL_LINE);
+  uint32_t column = number_in (type, ATTR_DECL_COLUMN);
+  if (column != NO_INDEX
+      && map_intern (&outline->first_columns, file, line, column) != column)
+    map_intern (&outline->other_columns, file, line, column);
+}
+
 const struct unit_outline *
 outline_of (struct dwarf_unit *unit)
 {
@@ -28,6 +47,9 @@ outline_of (struct dwarf_unit *unit)
     {
       if (entry.tag == TAG_SUBPROGRAM)
         dwarf_add_ranges (unit, &entry, entry.offset, &outline->functions);
+      if (entry.tag == TAG_STRUCTURE
+          && entry.values[ATTR_NAME].meaning == VALUE_ABSENT)
+        add_nameless_type (outline, &entry);
       if (entry.has_children)
         *VECTOR_ADD (&parents)
             = is_scope (entry.tag) ? entry.offset : NO_SCOPE;
@@ -53,6 +75,17 @@ read_scope_of (struct dwarf_unit *unit, uint64_t offset,
     return false;
   struct cursor in = dwarf_entries_from (unit, span->value);
   return dwarf_next_entry (unit, &in, scope);
+}
+
+uint32_t
+telling_column (struct dwarf_unit *unit, const struct dwarf_entry *type)
+{
+  return map_find (&outline_of (unit)->other_columns,
+                   number_in (type, ATTR_DECL_FILE),
+                   number_in (type, ATTR_DECL_LINE))
+                 == NO_INDEX
+             ? 0
+             : number_in (type, ATTR_DECL_COLUMN);
 }
 
 /* Take in ENTRY, which lies in the call CALLER, and return the call in which

@@ -14,6 +14,11 @@ const struct unit_outline *outline_of (struct dwarf_unit *unit);
 bool read_scope_of (struct dwarf_unit *unit, uint64_t offset,
                     struct dwarf_entry *scope);
 
+/* The column of the nameless TYPE if another one of UNIT shares its line, as
+   the closures of two lambdas may; else 0.  */
+uint32_t telling_column (struct dwarf_unit *unit,
+                         const struct dwarf_entry *type);
+
 struct inlined_call
 {
   uint64_t offset; /* Of its entry.  */

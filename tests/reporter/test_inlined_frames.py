@@ -76,6 +76,16 @@ def test_the_standard_library_agrees_with_llvm(lab, command):
                     if frame.name.startswith("shop::checkout::{lambda")}) == 2
 
 
+def test_two_lambdas_on_one_line_have_two_names(lab):
+    line = "long f (int n) { return both (n, [] (int x) { return x % 7; }, [] (int x) { return x % 9; }); }"
+    (lab / "two.cc").write_text(
+        f"template <class A, class B> long both (long n, A a, B b) {{ return a (n) * b (n); }}\n{line}\n")
+    lab.library("lib.so", "two.cc", "g++")
+    names = {frame.name for frame in compare_with_llvm(lab, "lib.so", 10)}
+    assert {name for name in names if name.startswith("f::")} == {
+        f"f::{{lambda in column {at + 2}}}::operator()" for at in (line.index("[]"), line.rindex("[]"))}
+
+
 @pytest.mark.slow
 def test_rust_agrees_with_llvm(lab):
     need("rustc")
