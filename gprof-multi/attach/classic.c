@@ -2,26 +2,17 @@
 
 #include "gprof-multi/load/process_head.h"
 #include "gprof-multi/support/message.h"
+#include "libmcount/store/classic_runtime.h"
 #include "libmcount/store/draft.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* A dynamic program imports the function that writes the file, and a static
-   one has its name in a message.  */
 static bool
 writes_classic (struct binary *binary)
 {
-  static const char sign[] = "_mcleanup";
-  for (size_t i = 0; !binary->is_searched && i < binary->segment_count; i++)
-    if (binary->segments[i].p_type == PT_LOAD)
-      {
-        struct cursor in
-            = elf_loaded_at (binary->file, binary->segments[i].p_vaddr);
-        binary->writes_classic
-            |= cursor_left (&in)
-               && memmem (in.at, cursor_left (&in), sign, strlen (sign));
-      }
+  if (!binary->is_searched && binary->file)
+    binary->writes_classic = runs_classic_runtime (binary->file->bytes,
+                                                   binary->file->size, false);
   binary->is_searched = true;
   return binary->writes_classic;
 }

@@ -52,6 +52,7 @@ libreporter_a_SOURCES += \
   libmcount/base/pages.c \
   libmcount/base/startup.c \
   libmcount/base/text.c \
+  libmcount/store/classic_runtime.c \
   libmcount/store/creation.c \
   libmcount/store/draft.c \
   libmcount/store/file.c \

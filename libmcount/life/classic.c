@@ -6,10 +6,10 @@
 #include "libmcount/base/startup.h"
 #include "libmcount/state/run.h"
 #include "libmcount/state/thread.h"
+#include "libmcount/store/classic_runtime.h"
 #include "libmcount/store/draft.h"
 
 #include <fcntl.h>
-#include <link.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -26,27 +26,11 @@ struct search
   const char *file;
   char *const *words;
   const char *folders;
+  bool has_auditor;
   int words_left;
   char path[PATH_MAX];
   char script[SCRIPT_START + 1]; /* Of the first script that is named.  */
 };
-
-/* The names of the symbols that it imports lie in its first segment.  */
-static bool
-imports_classic (const ElfW (Ehdr) * header, size_t size)
-{
-  if (size < sizeof *header || memcmp (header, ELFMAG, SELFMAG) != 0
-      || header->e_phoff > size
-      || header->e_phnum > (size - header->e_phoff) / sizeof (ElfW (Phdr)))
-    return false;
-  const ElfW (Phdr) *it
-      = (const void *)((const char *)header + header->e_phoff);
-  for (size_t i = 0; i < header->e_phnum; i++, it++)
-    if (it->p_type == PT_LOAD)
-      return it->p_filesz <= size
-             && bytes_contain (header, it->p_filesz, "_mcleanup");
-  return false;
-}
 
 static bool
 is_classic (struct search *search)
@@ -61,7 +45,9 @@ is_classic (struct search *search)
     return false;
   long bytes
       = SYSCALL (mmap, 0, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-  bool found = bytes > 0 && imports_classic ((void *)bytes, status.st_size);
+  bool found = bytes > 0
+               && runs_classic_runtime ((void *)bytes, status.st_size,
+                                        search->has_auditor);
   if (bytes > 0 && !*search->script && !memcmp ((void *)bytes, "#!", 2))
     memcpy (search->script, (void *)bytes,
             lesser (status.st_size, SCRIPT_START));
@@ -115,6 +101,9 @@ will_run_classic (struct search *search)
   if (search->file
       && names_classic (search, search->file, strlen (search->file)))
     return true;
+  /* The module will then see for itself what that program starts.  */
+  if (search->has_auditor)
+    return false;
   for (char *const *word = search->words; word && *word; word++)
     if (mentions_classic (search, *word))
       return true;
@@ -136,14 +125,24 @@ shield (void *search)
              : 0;
 }
 
+/* Tell without a descriptor whether there is anything to search for.  A FILE
+   at a bad address is left for the program's own call to refuse.  */
+static bool
+may_be_at_risk (const char *file, char *const *environment, bool has_auditor)
+{
+  return (file || !has_auditor) && !value_in (environment, "GMON_OUT_PREFIX")
+         && SYSCALL (faccessat, AT_FDCWD, CLASSIC_NAME, F_OK) != -ENOENT
+         && (!file || SYSCALL (faccessat, AT_FDCWD, file, F_OK) != -EFAULT);
+}
+
 void
 shield_from_classic (const char *file, char *const *words,
-                     char *const *environment)
+                     char *const *environment, bool has_auditor)
 {
   /* The caller's stack may be too small for a path.  */
-  struct search *search = value_in (environment, "GMON_OUT_PREFIX")
-                              ? NULL
-                              : pages_map (sizeof *search);
+  struct search *search = may_be_at_risk (file, environment, has_auditor)
+                              ? pages_map (sizeof *search)
+                              : NULL;
   if (!search)
     return;
   const char *folders = value_in (environment, "PATH");
@@ -152,6 +151,7 @@ shield_from_classic (const char *file, char *const *words,
   search->file = file;
   search->words = words;
   search->folders = folders ? folders : "/bin:/usr/bin";
+  search->has_auditor = has_auditor;
   search->words_left = MOST_WORDS;
   signal_set mask = block_signals ();
   with_own_descriptors (shield, search);

@@ -165,8 +165,8 @@ run_expect_program (const char *file, char *const *words,
 {
   if (!environment && run.environment)
     environment = *run.environment;
-  if (names_module (value_in (environment, "LD_AUDIT")))
+  bool has_auditor = names_module (value_in (environment, "LD_AUDIT"));
+  if (has_auditor)
     profile_check_successor (file ? file : words && *words ? *words : "");
-  else
-    shield_from_classic (file, words, environment);
+  shield_from_classic (file, words, environment, has_auditor);
 }

@@ -1,4 +1,6 @@
 runtime_sources += \
+  libmcount/store/classic_runtime.c \
+  libmcount/store/classic_runtime.h \
   libmcount/store/creation.c \
   libmcount/store/creation.h \
   libmcount/store/draft.c \

@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from support.lab import REPORTER, need, need_runtime
-from support.machine import native_only, needs_plain_exec, needs_root
+from support.machine import native_only, need_static_linking, needs_plain_exec, needs_root
 
 pytestmark = needs_plain_exec
 
@@ -30,6 +30,29 @@ def test_so_does_that_of_a_program_which_a_script_starts(launcher):
     launcher.record("./launcher spawn_bare")
     assert (launcher / "gmon.out").read_bytes().startswith(b"gmon\1\0\0\0"), "the child's classic profile"
     launcher.profile(launcher.profiles("gmon.out.*")).assert_calls({"step": 5})
+
+
+@pytest.mark.parametrize("linking", ["-static", "-static -s -Wl,-z,noseparate-code"])
+@pytest.mark.parametrize("how", ["spawn", "system"])
+def test_so_does_that_of_a_static_child_which_ignores_the_module(launcher, how, linking):
+    need_static_linking(launcher)
+    launcher.cc(f"{linking} -pg greeter.c -o tool")
+    launcher.record(f"./launcher {how}_usual")
+    assert (launcher / "gmon.out").read_bytes().startswith(b"gmon\1\0\0\0"), "the child's classic profile"
+    launcher.profile(launcher.profiles("gmon.out.*")).assert_calls({"step": 5})
+
+
+@pytest.mark.parametrize("flags", ["-pg", "-static"])
+def test_the_profile_keeps_its_name_beside_other_children(launcher, flags):
+    need_static_linking(launcher)
+    launcher.cc(f"{flags} greeter.c -o tool")
+    launcher.record("./launcher spawn_usual")
+    launcher.profile().assert_calls({"step": 5})
+
+
+def test_an_exec_of_a_bad_address_fails_as_it_does_unprofiled(launcher):
+    launcher.record("./launcher exec_bad_address")
+    launcher.profile().assert_calls({"step": 5})
 
 
 @needs_root

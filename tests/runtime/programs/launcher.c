@@ -1,8 +1,9 @@
 /* Ways to start a child that gets no profile.  The scenes that end in "bare"
-   start ./tool without any environment.  */
+   start ./tool without any environment, and the "usual" ones with theirs.  */
 
 #include "work.h"
 
+#include <errno.h>
 #include <spawn.h>
 
 enum
@@ -70,6 +71,27 @@ through_env_bare (void)
 }
 
 static void
+spawn_usual (void)
+{
+  spawn (environ);
+}
+
+static void
+system_usual (void)
+{
+  steps (3);
+  EXPECT (system ("true; ./tool") > 0);
+  steps (2);
+}
+
+static void
+exec_bad_address (void)
+{
+  EXPECT (execv ((const char *)1, tool) == -1 && errno == EFAULT);
+  steps (5);
+}
+
+static void
 fork_as_nobody (void)
 {
   EXPECT (!setuid (NOBODY));
@@ -88,5 +110,6 @@ spawn_as_nobody (void)
 
 MAIN_OF_SCENES (SCENE (exec_bare), SCENE (fork_bare), SCENE (spawn_bare),
                 SCENE (system_bare), SCENE (popen_bare),
-                SCENE (through_env_bare), SCENE (fork_as_nobody),
-                SCENE (spawn_as_nobody))
+                SCENE (through_env_bare), SCENE (spawn_usual),
+                SCENE (system_usual), SCENE (exec_bad_address),
+                SCENE (fork_as_nobody), SCENE (spawn_as_nobody))

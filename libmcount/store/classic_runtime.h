@@ -1,0 +1,15 @@
+/* Telling from a program's file that it was linked with -pg.  Unless the
+   module is loaded, glibc's runtime then truncates gmon.out as the program
+   exits.  */
+
+#ifndef LIBMCOUNT_STORE_CLASSIC_RUNTIME_H
+#define LIBMCOUNT_STORE_CLASSIC_RUNTIME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Whether the program whose SIZE bytes are at FILE will do so.  HAS_AUDITOR
+   says that LD_AUDIT names the module, which only a static program ignores. */
+bool runs_classic_runtime (const void *file, size_t size, bool has_auditor);
+
+#endif
