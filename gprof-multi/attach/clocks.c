@@ -2,6 +2,13 @@
 
 #include "libmcount/base/clock.h"
 
+/* The clock of a running thread is brought up to date only at a tick.  */
+#define CLOCK_LAG (4 * MILLISECOND)
+
+/* A surplus is spread over about so much time, so that no one function pays
+   for it.  */
+#define REPAYMENT_TIME (50 * MILLISECOND)
+
 static int64_t
 running_time (const struct task *task)
 {
@@ -25,6 +32,15 @@ clocks_start_target (struct target *target)
   target->explained = greater (process_cpu_time (target->pid), 0);
 }
 
+int64_t
+clocks_weigh (struct task *task, int64_t period)
+{
+  int64_t share = task->surplus / greater (REPAYMENT_TIME / period, 1);
+  int64_t repaid = lesser (share, period / 2);
+  task->surplus -= repaid;
+  return period - repaid;
+}
+
 void
 clocks_charge (struct task *task, struct charge charge)
 {
@@ -45,7 +61,11 @@ static int64_t
 settle_task (struct task *task, const struct settlement *how)
 {
   int64_t owed = task->reading - task->explained;
-  if (task->reading < 0 || owed <= how->slack)
+  /* A kernel that keeps no such statistics says 0.  */
+  if (task->reading <= 0)
+    return 0;
+  task->surplus = greater (-owed - CLOCK_LAG, 0);
+  if (owed <= how->slack)
     return 0;
   struct charge charge = { .place = NO_PLACE, .ns = owed - how->slack / 2 };
   charge.cause = !task->has_events        ? GMON_CAUSE_NO_SOURCE

@@ -18,6 +18,11 @@ struct settlement
 void clocks_start_task (struct task *task);
 void clocks_start_target (struct target *target);
 
+/* The time that TASK's next sample stands for.  It is less than PERIOD while
+   the samples are ahead of the task's clock: perf events also count time that
+   the scheduler does not, such as what a hypervisor has taken.  */
+int64_t clocks_weigh (struct task *task, int64_t period);
+
 /* Charge CPU time to TASK.  */
 void clocks_charge (struct task *task, struct charge charge);
 

@@ -463,11 +463,13 @@ close_accounts (struct recorder *recorder)
   tracker_drain (tracker);
   if (totals.lost > tracker->lost)
     tracker_lose (tracker, totals.lost - tracker->lost);
-  if (tracker->has_double_counts || tracker->events.counts_strangers)
+  /* One process that runs on has its own clock, which is more exact.  */
+  if (tracker->has_double_counts || tracker->events.counts_strangers
+      || (!tracker->follows_children && roster->task_count))
     totals.ns = 0;
-  int64_t rest
-      = greater (totals.ns, used < 0 ? 0 : used - recorder->used_before)
-        - tracker->charged;
+  int64_t rest = greater (totals.ns - tracker->discounted,
+                          used < 0 ? 0 : used - recorder->used_before)
+                 - tracker->charged;
   if (rest > tracker->settlement.slack * (int64_t)(roster->task_count + 1)
       && !recorder->was_paused)
     clocks_charge_ended (

@@ -25,6 +25,7 @@ struct task
   /* These belong to clocks.c.  */
   int64_t explained; /* How much of its CPU time needs no more charges.  */
   int64_t reading;   /* Its CPU time as last read, or -1.  */
+  int64_t surplus;   /* What its samples have claimed beyond that.  */
   uint64_t faults;
   uint64_t faults_round;
   bool has_faulted;

@@ -101,11 +101,11 @@ on_sample (void *data, const struct perf_sample *sample, size_t ring)
   struct task *task = roster_task (&tracker->roster, sample->tid);
   if (!task || is_duplicate (tracker, task, ring, sample->id))
     return;
-  struct charge charge
-      = { .place = NO_PLACE,
-          .samples = 1,
-          .ns = (int64_t)tracker->events.attributes.sample_period,
-          .at = sample->time };
+  int64_t period = (int64_t)tracker->events.attributes.sample_period;
+  struct charge charge = { .place = NO_PLACE,
+                           .samples = 1,
+                           .ns = clocks_weigh (task, period),
+                           .at = sample->time };
   if (!task->target->is_paused)
     {
       place_sample (tracker, task, sample, &charge);
@@ -119,6 +119,7 @@ on_sample (void *data, const struct perf_sample *sample, size_t ring)
     }
   task->has_events = true;
   tracker->charged += charge.ns;
+  tracker->discounted += period - charge.ns;
   clocks_charge (task, charge);
 }
 

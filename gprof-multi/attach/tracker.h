@@ -20,6 +20,7 @@ struct tracker
   char *const *command;   /* What the recorder's child is to run, or NULL.  */
   uint64_t round;         /* The number of drains.  */
   int64_t charged;        /* The CPU time of all targets.  */
+  int64_t discounted;     /* What clocks_weigh has taken off samples.  */
   uint64_t lost;          /* Records, as far as the rings have told.  */
   bool has_double_counts; /* Some thread has two events on one CPU.  */
   id_list warned;         /* See tracker_warn.  */

@@ -48,9 +48,9 @@ def test_time_goes_to_whole_stacks_and_calls_are_not_counted(stage, lab, is_ordi
     puppet.do("second 0.1")
     before = puppet.seconds
     with stage.attached(puppet.pid):
-        puppet.do("first 0.4")
+        puppet.do("first 1")
     profile = lab.profile()
-    assert seconds(profile, "first") == about(0.4) and "second" not in profile
+    assert seconds(profile, "first") == about(1) and "second" not in profile
     assert profile.data["seconds"] == approx(puppet.seconds - before, rel=0.05)
     assert profile.data["quality"]["whole_stacks"] > 0.99 and profile["first"]["calls"] is None
     assert [stack.split(";")[:1] + stack.split(";")[-2:] for stack in callers(lab, "first")] == [
@@ -106,7 +106,7 @@ def test_threads_too_brief_for_a_sample_are_unsampled_and_nobody_elses(stage, la
     puppet = stage.puppet()
     before = puppet.seconds
     with stage.attached(puppet.pid):
-        puppet.do("brief_threads 500", "first 0.1")
+        puppet.do("brief_threads 500", "first 0.1", "second 0.6")
     profile = lab.profile()
     assert profile.data["seconds"] == approx(puppet.seconds - before, rel=0.05)
     assert profile.data["quality"]["unsampled_seconds"] > 0.1 and seconds(profile, "first") == about(0.1)
@@ -234,6 +234,15 @@ def test_samples_that_the_recorder_missed_are_counted(stage, lab):
     data = lab.profile().data
     assert data["quality"]["lost_samples"] > 100
     assert data["seconds"] == approx(puppet.seconds - before, rel=0.05)
+
+
+def test_samples_that_run_ahead_of_the_threads_clock_weigh_less(stage, lab):
+    lab.library("libslow.so", "slow_clock.c")
+    puppet = stage.puppet()
+    recorder = stage.attach(puppet.pid, env={"LD_PRELOAD": "./libslow.so"})
+    puppet.do("first 1")
+    stage.detach(recorder)
+    assert 0.5 < seconds(lab.profile(), "first") < 0.85
 
 
 def test_the_kernels_part_is_told_from_the_programs(stage, lab):
