@@ -2,12 +2,26 @@
 
 #include "libmcount/base/clock.h"
 
+#include <ctype.h>
+#include <stdio.h>
+
 /* The clock of a running thread is brought up to date only at a tick.  */
 #define CLOCK_LAG (4 * MILLISECOND)
 
 /* A surplus is spread over about so much time, so that no one function pays
    for it.  */
 #define REPAYMENT_TIME (50 * MILLISECOND)
+
+bool
+has_tickless_cpus (void)
+{
+  FILE *list = fopen ("/sys/devices/system/cpu/nohz_full", "re");
+  if (!list)
+    return false;
+  bool has_any = isdigit (getc (list));
+  fclose (list);
+  return has_any;
+}
 
 static int64_t
 running_time (const struct task *task)
@@ -64,7 +78,7 @@ settle_task (struct task *task, const struct settlement *how)
   /* A kernel that keeps no such statistics says 0.  */
   if (task->reading <= 0)
     return 0;
-  task->surplus = greater (-owed - CLOCK_LAG, 0);
+  task->surplus = how->clocks_lag ? 0 : greater (-owed - CLOCK_LAG, 0);
   if (owed <= how->slack)
     return 0;
   struct charge charge = { .place = NO_PLACE, .ns = owed - how->slack / 2 };

@@ -12,7 +12,12 @@ struct settlement
   int64_t slack; /* So much may still be waiting for its sample.  */
   bool samples_were_lost;
   bool kernel_is_hidden;
+  bool clocks_lag; /* By up to a second, so a surplus means nothing.  */
 };
+
+/* Whether some CPUs run without a tick, which leaves a busy thread's clock
+   behind.  */
+bool has_tickless_cpus (void);
 
 /* Leave out the time that was used before now.  */
 void clocks_start_task (struct task *task);

@@ -83,6 +83,7 @@ new_recorder (const struct settings *settings, bool children)
      program's round timers.  */
   recorder->period = SECOND / settings->hz * 987 / 1000;
   recorder->tracker.follows_children = children;
+  recorder->tracker.settlement.clocks_lag = has_tickless_cpus ();
   recorder->tracker.settlement.slack
       = lesser (2 + sysconf (_SC_NPROCESSORS_CONF), 8) * recorder->period;
   return recorder;

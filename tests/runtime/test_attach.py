@@ -236,13 +236,16 @@ def test_samples_that_the_recorder_missed_are_counted(stage, lab):
     assert data["seconds"] == approx(puppet.seconds - before, rel=0.05)
 
 
-def test_samples_that_run_ahead_of_the_threads_clock_weigh_less(stage, lab):
-    lab.library("libslow.so", "slow_clock.c")
+@pytest.mark.parametrize("tickless_cpus, weigh_less", [("", True), ("1-3", False)])
+def test_samples_ahead_of_a_clock_that_does_not_lag_weigh_less(stage, lab, tickless_cpus, weigh_less):
+    lab.library("libslow.so", "slow_clock.c -ldl")
+    (lab / "nohz_full").write_text(tickless_cpus + "\n")
     puppet = stage.puppet()
     recorder = stage.attach(puppet.pid, env={"LD_PRELOAD": "./libslow.so"})
     puppet.do("first 1")
     stage.detach(recorder)
-    assert 0.5 < seconds(lab.profile(), "first") < 0.85
+    spent = seconds(lab.profile(), "first")
+    assert spent > 0.5 and (spent < 0.85) == weigh_less
 
 
 def test_the_kernels_part_is_told_from_the_programs(stage, lab):

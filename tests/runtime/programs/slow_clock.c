@@ -1,6 +1,8 @@
 /* Preloaded into the recorder, this shows it 70% of each thread's CPU time, as
-   if a hypervisor had taken the rest.  */
+   if a hypervisor had taken the rest.  The file nohz_full stands in for the
+   kernel's list of CPUs without a tick.  */
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,4 +20,12 @@ pread64 (int fd, void *buf, size_t nbytes, off64_t offset)
     return length;
   return snprintf (buf, nbytes, "%lld 0 0\n",
                    strtoll (buf, NULL, 10) * 7 / 10);
+}
+
+FILE *
+fopen64 (const char *filename, const char *modes)
+{
+  __typeof__ (&fopen64) real = dlsym (RTLD_NEXT, "fopen64");
+  return real (strstr (filename, "/nohz_full") ? "nohz_full" : filename,
+               modes);
 }
