@@ -45,9 +45,11 @@ is_classic (struct search *search)
     return false;
   long bytes
       = SYSCALL (mmap, 0, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-  bool found = bytes > 0
-               && runs_classic_runtime ((void *)bytes, status.st_size,
-                                        search->has_auditor);
+  bool has_auditor
+      = search->has_auditor && !(status.st_mode & (S_ISUID | S_ISGID));
+  bool found
+      = bytes > 0
+        && runs_classic_runtime ((void *)bytes, status.st_size, has_auditor);
   if (bytes > 0 && !*search->script && !memcmp ((void *)bytes, "#!", 2))
     memcpy (search->script, (void *)bytes,
             lesser (status.st_size, SCRIPT_START));
@@ -62,7 +64,7 @@ static bool
 names_classic (struct search *search, const char *name, size_t length)
 {
   bool has_slash = bytes_contain (name, length, "/");
-  for (const char *folders = has_slash ? "" : search->folders;;)
+  for (const char *folders = "", *rest = has_slash ? NULL : search->folders;;)
     {
       struct text path = TEXT_IN (search->path);
       while (*folders && *folders != ':')
@@ -71,7 +73,8 @@ names_classic (struct search *search, const char *name, size_t length)
       text_add_bytes (&path, name, length);
       if (is_classic (search))
         return true;
-      if (!*folders++)
+      folders = *folders ? folders + 1 : EXCHANGE (rest, NULL);
+      if (!folders)
         return false;
     }
 }
@@ -101,7 +104,7 @@ will_run_classic (struct search *search)
   if (search->file
       && names_classic (search, search->file, strlen (search->file)))
     return true;
-  /* The module will then see for itself what that program starts.  */
+  /* A dynamic program then has the module, which sees what it starts.  */
   if (search->has_auditor)
     return false;
   for (char *const *word = search->words; word && *word; word++)

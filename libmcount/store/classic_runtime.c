@@ -19,6 +19,15 @@ static const ElfW (Phdr)
   return NULL;
 }
 
+static const ElfW (Phdr) * last_loaded_segment (const ElfW (Ehdr) * header)
+{
+  const ElfW (Phdr) *last = NULL;
+  for (size_t i = 0; i < header->e_phnum; i++)
+    if (segments_of (header)[i].p_type == PT_LOAD)
+      last = &segments_of (header)[i];
+  return last;
+}
+
 /* The sign is the name of the function that writes the file.  */
 static bool
 has_sign (const char *file, size_t size, const ElfW (Phdr) * segment)
@@ -38,9 +47,12 @@ runs_classic_runtime (const void *file, size_t size, bool has_auditor)
       || header->e_phnum > (size - header->e_phoff) / sizeof (ElfW (Phdr)))
     return false;
   const ElfW (Phdr) *first = first_segment (header, PT_LOAD);
-  /* The names that a dynamic program imports lie in its first segment.  */
+  /* The names that a dynamic program imports lie in its first segment, or in
+     a last one that a tool such as patchelf has added.  */
   if (first && first_segment (header, PT_INTERP))
-    return !has_auditor && has_sign (file, size, first);
+    return !has_auditor
+           && (has_sign (file, size, first)
+               || has_sign (file, size, last_loaded_segment (header)));
   /* A static one has the name in a message, which is as read-only as its
      headers.  One without TLS has no glibc, and so Go's need no search.  */
   if (first && first_segment (header, PT_TLS))

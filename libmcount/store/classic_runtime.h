@@ -9,7 +9,7 @@
 #include <stddef.h>
 
 /* Whether the program whose SIZE bytes are at FILE will do so.  HAS_AUDITOR
-   says that LD_AUDIT names the module, which only a static program ignores. */
+   says that ld.so would load the module; a static program has no ld.so. */
 bool runs_classic_runtime (const void *file, size_t size, bool has_auditor);
 
 #endif

@@ -1,4 +1,5 @@
 """No profile is lost, or missing, without a word."""
+import os
 import shlex
 
 import pytest
@@ -33,12 +34,20 @@ def test_so_does_that_of_a_program_which_a_script_starts(launcher):
 
 
 @pytest.mark.parametrize("linking", ["-static", "-static -s -Wl,-z,noseparate-code"])
-@pytest.mark.parametrize("how", ["spawn", "system"])
+@pytest.mark.parametrize("how", ["spawn", "system", "without_slash"])
 def test_so_does_that_of_a_static_child_which_ignores_the_module(launcher, how, linking):
     need_static_linking(launcher)
     launcher.cc(f"{linking} -pg greeter.c -o tool")
-    launcher.record(f"./launcher {how}_usual")
+    launcher.record(f"./launcher {how}_usual", status=7 if how == "without_slash" else 0)
     assert (launcher / "gmon.out").read_bytes().startswith(b"gmon\1\0\0\0"), "the child's classic profile"
+    launcher.profile(launcher.profiles("gmon.out.*")).assert_calls({"step": 5})
+
+
+@needs_root
+def test_so_does_that_of_a_set_gid_child(launcher):
+    os.chown(launcher / "tool", -1, 65534)
+    (launcher / "tool").chmod(0o2755)
+    launcher.record("./launcher spawn_usual")
     launcher.profile(launcher.profiles("gmon.out.*")).assert_calls({"step": 5})
 
 

@@ -85,6 +85,13 @@ system_usual (void)
 }
 
 static void
+without_slash_usual (void)
+{
+  steps (5);
+  execv ("tool", tool);
+}
+
+static void
 exec_bad_address (void)
 {
   EXPECT (execv ((const char *)1, tool) == -1 && errno == EFAULT);
@@ -111,5 +118,6 @@ spawn_as_nobody (void)
 MAIN_OF_SCENES (SCENE (exec_bare), SCENE (fork_bare), SCENE (spawn_bare),
                 SCENE (system_bare), SCENE (popen_bare),
                 SCENE (through_env_bare), SCENE (spawn_usual),
-                SCENE (system_usual), SCENE (exec_bad_address),
-                SCENE (fork_as_nobody), SCENE (spawn_as_nobody))
+                SCENE (system_usual), SCENE (without_slash_usual),
+                SCENE (exec_bad_address), SCENE (fork_as_nobody),
+                SCENE (spawn_as_nobody))
